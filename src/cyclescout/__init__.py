@@ -1,0 +1,1 @@
+"""Cyclescout finds the fastest way to compute TLS's cryptography on a small processor."""

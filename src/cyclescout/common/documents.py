@@ -1,0 +1,122 @@
+"""Reading the TOML that users write, with errors that name the key and what it expects."""
+
+import codecs
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic_core import ErrorDetails, PydanticCustomError
+
+from cyclescout.common.errors import InputError, suggestion, unknown_name
+
+MAX_DOCUMENT_BYTES = 1 << 20
+_MAX_PROBLEMS_SHOWN = 5
+_CURLY_QUOTES = "\u201c\u201d\u2018\u2019"
+
+
+def _printable(text: str) -> str:
+    if not "".join(text.split()).isprintable():
+        raise ValueError("control characters are not allowed")
+    return " ".join(text.split())
+
+
+Name = Annotated[str, Field(min_length=1, max_length=64, pattern=r"\S"), AfterValidator(_printable)]
+Prose = Annotated[str, Field(max_length=2000), AfterValidator(_printable)]
+
+
+class Document(BaseModel):
+    """A table of a user's file: frozen, and strict about its keys."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_unknown_keys(cls, table: Any) -> Any:
+        for key in table if isinstance(table, dict) else ():
+            if key not in cls.model_fields:
+                hint = f"{suggestion(str(key), cls.model_fields)} Valid keys: {', '.join(cls.model_fields)}"
+                raise PydanticCustomError(
+                    "unknown_key", "unknown key {key}.{hint}", {"key": repr(key)[:80], "hint": hint}
+                )
+        return table
+
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def read_limited(path: Path, max_bytes: int = MAX_DOCUMENT_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(max_bytes + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(content) > max_bytes:
+        raise InputError(f"{path} is larger than the limit of {max_bytes:,} bytes.")
+    return content
+
+
+def decode_text(content: bytes) -> str:
+    """Decode text as editors save it: UTF-8 or UTF-16, else Windows-1252, with any line ends."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = content.decode("utf-16", errors="replace")
+    elif b"\0" in content[:2]:
+        text = content.decode("utf-16-be" if content[0] == 0 else "utf-16-le", errors="replace")
+    else:
+        try:
+            text = content.decode()
+        except UnicodeDecodeError:
+            text = content.decode("cp1252", errors="replace")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+
+
+def parse_toml(text: str, source: str) -> dict[str, Any]:
+    try:
+        table = tomllib.loads(text)
+    except RecursionError:
+        raise InputError(f"{source} is nested too deeply.") from None
+    except ValueError as error:
+        hint = ' It has curly quotes; TOML needs straight ones (").' if set(text) & set(_CURLY_QUOTES) else ""
+        raise InputError(f"{source} is not valid TOML: {error}.{hint}") from None
+    if not table:
+        raise InputError(f"{source} is empty.")
+    return table
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    return parse_toml(decode_text(read_limited(path)), str(path))
+
+
+def validate(model: type[Model], table: Mapping[str, Any], source: str) -> Model:
+    try:
+        return model.model_validate(table)
+    except ValidationError as error:
+        problems = [_describe(problem) for problem in error.errors()[:_MAX_PROBLEMS_SHOWN]]
+        raise InputError(f"{source}: " + "\n  ".join(problems)) from None
+
+
+def _describe(problem: ErrorDetails) -> str:
+    parts = (part for part in problem["loc"] if part != "[key]")
+    key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part[:80]}" for part in parts).lstrip(".")
+    if problem["type"] == "missing":
+        return f"{key}: this key is required."
+    message = problem["msg"].removeprefix("Value error, ").replace("Input should be", "expected").rstrip(".")
+    if not isinstance(problem["input"], dict | list):
+        message += f" (got {problem['input']!r:.60})"
+    return f"{key}: {message}." if key else f"{message}."
+
+
+def builtin_names(folder: Path) -> list[str]:
+    return sorted(path.stem for path in folder.glob("*.toml"))
+
+
+def locate(kind: str, name_or_path: str | Path, builtin_folder: Path, *, allow_path: bool = True) -> Path:
+    """Find the file behind a built-in name or, where the caller may name files, a path."""
+    names = builtin_names(builtin_folder)
+    if isinstance(name_or_path, str) and name_or_path in names:
+        return builtin_folder / f"{name_or_path}.toml"
+    path = Path(name_or_path)
+    if allow_path and (path.suffix or len(path.parts) > 1 or (len(path.name) < 256 and path.is_file())):
+        return path
+    raise unknown_name(kind, str(name_or_path), names)

@@ -1,0 +1,98 @@
+"""Calls into the C library, described once and then laid out for the host or for any target."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from struct import pack
+from typing import TypeAlias
+
+
+@dataclass(frozen=True, slots=True)
+class Symbol:
+    """The address of a function or constant of the library."""
+
+    name: str
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Constant:
+    """Read-only bytes, passed by address. One object is one place in memory."""
+
+    content: bytes
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Buffer:
+    """Writable memory, passed by address: `content`, then zeros. One object is one place in memory."""
+
+    size_bytes: int
+    content: bytes = b""
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Record:
+    """A constant C struct, passed by address. Every field is a pointer or a `size_t`, so one layout rule serves all."""
+
+    c_type: str
+    fields: Mapping[str, "Argument"]
+
+
+Argument: TypeAlias = int | Symbol | Constant | Buffer | Record | None
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    routine: str
+    arguments: tuple[Argument, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """One call to time or trace, after the calls that set up its state."""
+
+    call: Call
+    prelude: tuple[Call, ...] = ()
+    output: Buffer | None = None
+    workspace: Buffer | None = None
+    expected: bytes | None = None
+    """What the oracle says `output` holds afterwards."""
+    label: str = ""
+    """Names the run in error messages."""
+
+
+def symbols_in(argument: Argument) -> Iterator[str]:
+    if isinstance(argument, Symbol):
+        yield argument.name
+    elif isinstance(argument, Record):
+        for value in argument.fields.values():
+            yield from symbols_in(value)
+
+
+@dataclass(slots=True)
+class Layout:
+    """Turns arguments into machine words, placing what they point to through its owner's two functions."""
+
+    word_bytes: int
+    symbols: Mapping[str, int]
+    place_constant: Callable[[bytes], int]
+    place_buffer: Callable[[Buffer], int]
+    addresses: dict[Constant | Buffer | Record, int] = field(default_factory=dict)
+
+    def word(self, argument: Argument) -> int:
+        if argument is None:
+            return 0
+        if isinstance(argument, int):
+            return argument
+        if isinstance(argument, Symbol):
+            return self.symbols[argument.name]
+        address = self.addresses.get(argument)
+        if address is None:
+            address = self.addresses[argument] = self._place(argument)
+        return address
+
+    def _place(self, argument: Constant | Buffer | Record) -> int:
+        if isinstance(argument, Buffer):
+            return self.place_buffer(argument)
+        if isinstance(argument, Constant):
+            return self.place_constant(argument.content)
+        words = [self.word(value) for value in argument.fields.values()]
+        return self.place_constant(pack(f"<{len(words)}{'I' if self.word_bytes == 4 else 'Q'}", *words))

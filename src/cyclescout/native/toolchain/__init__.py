@@ -1,0 +1,1 @@
+"""Compiling C for targets and for this computer with the bundled clang."""
