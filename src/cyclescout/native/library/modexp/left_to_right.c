@@ -1,0 +1,20 @@
+#include "modexp/modexp.h"
+
+CS_ROUTINE void cs_modexp_left_to_right(cs_limb *r, const cs_limb *base, size_t base_limbs, const cs_number *exponent,
+                                        const cs_modulus *m, cs_limb *scratch)
+{
+    CS_TRACE_SHARED((), (squarings, multiplications), CS_MODEXP_SPANS);
+    cs_multiply *multiply = m->multiplier->multiply;
+    cs_limb *x = scratch, *rest = scratch + m->limbs;
+    m->multiplier->enter(x, base, base_limbs, m, rest);
+    cs_mp_copy(r, x, m->limbs);
+    for (size_t bit = cs_number_top_bit(exponent); bit--;) {
+        CS_COUNT(squarings, 1);
+        multiply(r, r, r, m, rest);
+        if (cs_number_bit(exponent, bit)) {
+            CS_COUNT(multiplications, 1);
+            multiply(r, r, x, m, rest);
+        }
+    }
+    m->multiplier->leave(r, r, m, rest);
+}
