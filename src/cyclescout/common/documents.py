@@ -1,6 +1,7 @@
 """Reading the TOML that users write, with errors that name the key and what it expects."""
 
 import codecs
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -69,6 +70,16 @@ def decode_text(content: bytes) -> str:
         except UnicodeDecodeError:
             text = content.decode("cp1252", errors="replace")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+
+
+def parse_hex(text: str) -> bytes:
+    """Read bytes as people paste them: with spaces, line breaks, colons or commas between them, or 0x before."""
+    digits = re.sub(r"(?<![0-9a-f])0x|[\s:,]", "", text.lower())
+    if stray := re.search(r"[^0-9a-f]", digits):
+        raise ValueError(f"expected hexadecimal digits, but found {stray[0]!r}")
+    if len(digits) % 2:
+        raise ValueError("expected two hexadecimal digits for each byte, but their number is odd")
+    return bytes.fromhex(digits)
 
 
 def parse_toml(text: str, source: str) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Literal, Protocol
 
 from cyclescout.native.calls import Run
 
@@ -23,6 +23,9 @@ class Simulation:
 
 class Meter(Protocol):
     """All that calibration may ask, since a board's counter can tell no more."""
+
+    @property
+    def basis(self) -> Literal["simulated", "measured"]: ...
 
     @property
     def fingerprint(self) -> str:

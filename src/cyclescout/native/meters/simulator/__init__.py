@@ -3,6 +3,7 @@
 from functools import cached_property
 from pathlib import Path
 from queue import Empty, SimpleQueue
+from typing import Final
 
 from cyclescout.common.cache import digest, folder_digest
 from cyclescout.native import isa
@@ -19,6 +20,8 @@ DEFAULT_CYCLE_LIMIT = 10**10
 
 class Simulator:
     """Runs the library, or another image, on a target. Threads may share it: each gets a machine of its own."""
+
+    basis: Final = "simulated"
 
     def __init__(self, target: Target, image: Image | None = None) -> None:
         self.target = target

@@ -1,0 +1,30 @@
+/* The kernels' values, in 64-bit words. It shares no code with the library, so each checks the other. */
+#ifndef ARITHMETIC_H
+#define ARITHMETIC_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* 8192 bits. Longer kernels are never sampled. */
+enum { FAST_MAX_LIMBS = 256, FAST_MAX_WORDS = FAST_MAX_LIMBS / 2 };
+
+typedef struct {
+    const uint32_t *source;
+    size_t limbs, words;
+    uint64_t negated_inverse, reciprocal;
+    unsigned shift;
+    uint64_t value[FAST_MAX_WORDS], normalised[FAST_MAX_WORDS];
+} fast_modulus;
+
+void fast_modulus_prepare(fast_modulus *m, const uint32_t *value, size_t limbs);
+
+/* Operands are the library's 32-bit limbs. Results are whole words, which read as limbs on a little-endian host. */
+void fast_product(uint64_t *t, const uint32_t *a, const uint32_t *b, size_t limbs);
+void fast_low_product(uint64_t *r, const uint32_t *a, const uint32_t *b, size_t limbs);
+void fast_remainder(uint64_t *r, const uint32_t *t, const fast_modulus *m);
+
+/* True if it took the final subtraction. */
+bool fast_montgomery_reduction(uint64_t *r, const uint32_t *t, const fast_modulus *m);
+
+#endif

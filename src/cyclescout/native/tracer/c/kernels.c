@@ -1,0 +1,137 @@
+/* Samples kernels. */
+#include "tracer.h"
+
+/* Most programs pass through the same numbers, so each is computed once. */
+typedef struct {
+    uint64_t shape; /* what makes a kernel take another path: lengths without leading zeros, a final subtraction */
+    uint64_t words[];
+} value;
+
+static uint32_t length_of(const uint32_t *a, size_t limbs)
+{
+    while (limbs && !a[limbs - 1])
+        limbs--;
+    return (uint32_t)limbs;
+}
+
+static const fast_modulus *modulus_of(tracer *self, const trace_contract *contract)
+{
+    if (!self->modulus || self->modulus->source != contract->modulus) {
+        uint64_t fingerprint = fold((uintptr_t)contract->modulus, contract->limbs);
+        fast_modulus *found = store_find(&self->trees, fingerprint);
+        if (!found) {
+            found = tree_add(fingerprint, sizeof *found);
+            fast_modulus_prepare(found, contract->modulus, contract->limbs);
+        }
+        self->modulus = found;
+    }
+    return self->modulus;
+}
+
+static value *add_value(tracer *self, uint64_t fingerprint, size_t words)
+{
+    size_t bytes = sizeof(value) + words * sizeof(uint64_t);
+    value *added = store_add(&self->values, fingerprint, bytes);
+    if (!added) {
+        store_clear(&self->values);
+        added = store_add(&self->values, fingerprint, bytes);
+    }
+    return added;
+}
+
+static const value *product_of(tracer *self, trace_arithmetic arithmetic, const trace_contract *contract)
+{
+    const uint32_t *a = contract->a, *b = contract->b;
+    size_t limbs = contract->limbs, words = (limbs + 1) / 2;
+    uint64_t fingerprint = fingerprint_of(a, limbs * sizeof *a, arithmetic);
+    fingerprint = a == b ? fingerprint : fingerprint_of(b, limbs * sizeof *b, fingerprint);
+    value *found = store_find(&self->values, fingerprint);
+    if (!found) {
+        found = add_value(self, fingerprint, arithmetic == PRODUCT ? 2 * words : words);
+        (arithmetic == PRODUCT ? fast_product : fast_low_product)(found->words, a, b, limbs);
+        found->shape = length_of(a, limbs) << 20 | length_of(b, limbs) << 10;
+    }
+    return found;
+}
+
+static const value *reduction_of(tracer *self, trace_arithmetic arithmetic, const uint32_t *t,
+                                 const trace_contract *contract)
+{
+    size_t limbs = contract->limbs;
+    uint64_t fingerprint = fingerprint_of(t, 2 * limbs * sizeof *t, fold((uintptr_t)contract->modulus, arithmetic));
+    value *found = store_find(&self->values, fingerprint);
+    if (!found) {
+        const fast_modulus *modulus = modulus_of(self, contract);
+        /* t may lie in the store, which adding can clear. */
+        uint64_t result[FAST_MAX_WORDS];
+        uint32_t shape = length_of(t, 2 * limbs) << 1;
+        if (arithmetic == REMAINDER)
+            fast_remainder(result, t, modulus);
+        else
+            shape |= fast_montgomery_reduction(result, t, modulus);
+        found = add_value(self, fingerprint, modulus->words);
+        found->shape = shape;
+        memcpy(found->words, result, modulus->words * sizeof *result);
+    }
+    return found;
+}
+
+static const value *value_of(tracer *self, const trace_contract *contract)
+{
+    switch (contract->arithmetic) {
+    case PRODUCT:
+    case LOW_PRODUCT:
+        return product_of(self, contract->arithmetic, contract);
+    case MONTGOMERY_PRODUCT:
+        return reduction_of(self, MONTGOMERY_REDUCTION, (const uint32_t *)product_of(self, PRODUCT, contract)->words,
+                            contract);
+    default:
+        return reduction_of(self, contract->arithmetic, contract->a, contract);
+    }
+}
+
+static trace_node *link_kernel(tracer *self, uint64_t key, const trace_site *site, uint64_t sizes)
+{
+    trace_node **root = store_find(&self->trees, key);
+    if (!root) {
+        root = tree_add(key, sizeof *root);
+        *root = tree_add_root(site, sizes);
+        (*root)->linked = *root;
+    }
+    return tree_add_link(key, *root);
+}
+
+trace_node *trace_enter_kernel(const trace_site *site, uint64_t sizes, const trace_contract *contract)
+{
+    tracer *self = tracing;
+    if (!self->samples || self->sample.site || contract->limbs > FAST_MAX_LIMBS)
+        return trace_enter(site, sizes);
+
+    const value *known = value_of(self, contract);
+    uint64_t key = fold(fold((uintptr_t)site, (uintptr_t)contract->modulus) + known->shape, sizes);
+    trace_node *link = tree_find_link(key);
+    if (!link)
+        link = link_kernel(self, key, site, sizes);
+    link->counts[0]++;
+
+    size_t bytes = (contract->arithmetic == PRODUCT ? 2 : 1) * contract->limbs * sizeof(uint32_t);
+    if (link->linked->counts[0] >= self->samples) {
+        memcpy(contract->result, known->words, bytes);
+        return NULL;
+    }
+    self->sample.site = site;
+    self->sample.result = contract->result;
+    self->sample.expected = (const uint32_t *)known->words;
+    self->sample.bytes = bytes;
+    return tree_enter_root(link->linked);
+}
+
+void trace_end_sample(void)
+{
+    tracer *self = tracing;
+    if (memcmp(self->sample.result, self->sample.expected, self->sample.bytes)) {
+        self->outcome.failed_kernel = self->sample.site;
+        tracer_fail(WRONG_KERNEL);
+    }
+    self->sample.site = NULL;
+}

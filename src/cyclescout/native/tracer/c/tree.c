@@ -1,0 +1,100 @@
+/* The calling-context trees, and their flattening into counts by cell: caller, routine and sizes. */
+#include <stdlib.h>
+
+#include "tracer.h"
+
+_Thread_local trace_node *trace_current;
+
+void *tree_add(uint64_t fingerprint, size_t bytes)
+{
+    void *added = store_add(&tracing->trees, fingerprint, bytes);
+    if (!added)
+        tracer_fail(OUT_OF_MEMORY);
+    return memset(added, 0, bytes);
+}
+
+static void *with_room(void *items, size_t count, size_t *capacity, size_t item_bytes)
+{
+    if (count < *capacity)
+        return items;
+    size_t larger = 2 * count + 256;
+    if (!(items = realloc(items, larger * item_bytes)))
+        tracer_fail(OUT_OF_MEMORY);
+    *capacity = larger;
+    return items;
+}
+
+static uint32_t cell_number(const trace_site *site, uint64_t sizes)
+{
+    tracer *self = tracing;
+    trace_cell cell = {trace_current->site, site, sizes};
+    uint64_t fingerprint = fold(fold((uintptr_t)cell.caller, (uintptr_t)site), sizes);
+    uint32_t *number = store_find(&self->trees, fingerprint);
+    if (!number) {
+        size_t count = self->outcome.cell_count;
+        self->outcome.cells = with_room(self->outcome.cells, count, &self->cell_capacity, sizeof cell);
+        self->latest_entry = with_room(self->latest_entry, count, &self->latest_capacity, sizeof(size_t));
+        self->outcome.cells[count] = cell;
+        self->latest_entry[count] = 0;
+        number = tree_add(fingerprint, sizeof *number);
+        *number = (uint32_t)self->outcome.cell_count++;
+    }
+    return *number;
+}
+
+trace_node *tree_add_root(const trace_site *site, uint64_t key)
+{
+    trace_node *node = store_take(&tracing->trees, sizeof *node);
+    if (!node)
+        tracer_fail(OUT_OF_MEMORY);
+    *node = (trace_node){.site = site, .key = key};
+    return node;
+}
+
+static trace_node *adopt(trace_node *child, uint32_t cell)
+{
+    child->cell = cell;
+    child->parent = trace_current;
+    child->sibling = trace_current->children;
+    return trace_current->children = child;
+}
+
+trace_node *trace_add_child(const trace_site *site, uint64_t sizes)
+{
+    return adopt(tree_add_root(site, sizes), cell_number(site, sizes));
+}
+
+trace_node *tree_add_link(uint64_t key, trace_node *root)
+{
+    trace_node *link = adopt(tree_add_root(NULL, key), cell_number(root->site, root->key));
+    link->linked = root;
+    return link;
+}
+
+static void flatten(const trace_node *node, double weight, size_t run)
+{
+    /* A root has many callers, so each link says which cell it counts in. */
+    uint32_t cell = node->cell;
+    if (!node->site) {
+        weight *= (double)node->counts[0] / (double)node->linked->counts[0];
+        node = node->linked;
+    }
+    tracer *self = tracing;
+    trace_outcome *out = &self->outcome;
+    size_t *latest = &self->latest_entry[cell];
+    if (!*latest || out->entries[*latest - 1].run != run) {
+        out->entries = with_room(out->entries, out->entry_count, &self->entry_capacity, sizeof(trace_entry));
+        out->entries[out->entry_count] = (trace_entry){.run = run, .cell = cell};
+        *latest = ++out->entry_count;
+    }
+    for (unsigned i = 0; i < TRACE_COUNTS; i++)
+        out->entries[*latest - 1].counts[i] += weight * (double)(int64_t)node->counts[i];
+    for (const trace_node *child = node->children; child; child = child->sibling)
+        flatten(child, weight, run);
+}
+
+void tree_flatten(const trace_node *top, size_t run)
+{
+    for (const trace_node *child = top->children; child; child = child->sibling)
+        flatten(child, 1, run);
+}

@@ -1,0 +1,70 @@
+"""How often each routine ran, and on what. A trace knows no target."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cyclescout.common.arrays import pack_arrays, unpack_arrays
+
+COUNT_COLUMNS = 5
+"""Calls, then a routine's events in the order of its declaration."""
+
+Shape = tuple[int, ...]
+"""The values of a routine's sizes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Features:
+    """The names in a routine's declaration."""
+
+    sizes: tuple[str, ...]
+    events: tuple[str, ...]
+
+
+class Cell(NamedTuple):
+    caller: str | None
+    routine: str
+    shape: Shape
+
+
+@dataclass(frozen=True, eq=False)
+class Traces:
+    """A sparse table of runs by cells. Entry i says that run `runs[i]` had `counts[i]` in `cells[cell_numbers[i]]`."""
+
+    run_count: int
+    features: Mapping[str, Features]
+    cells: Sequence[Cell]
+    runs: NDArray[np.int64]
+    cell_numbers: NDArray[np.int64]
+    counts: NDArray[np.float64]
+    """Not whole numbers where kernels were sampled."""
+
+    def sum_by_run(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Add up one value an entry."""
+        return np.bincount(self.runs, values, self.run_count).astype(np.float64)
+
+    def calls_by_shape(self) -> dict[str, dict[Shape, float]]:
+        """Each routine's calls over all runs."""
+        found: dict[str, dict[Shape, float]] = {}
+        calls = np.bincount(self.cell_numbers, self.counts[:, 0], len(self.cells))
+        for cell, count in zip(self.cells, calls.tolist(), strict=True):
+            shapes = found.setdefault(cell.routine, {})
+            shapes[cell.shape] = shapes.get(cell.shape, 0) + count
+        return found
+
+    def to_bytes(self) -> bytes:
+        head = [self.run_count, {name: astuple(each) for name, each in self.features.items()}, self.cells]
+        return pack_arrays(head, self.runs, self.cell_numbers, self.counts)
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> Self:
+        (run_count, features, cells), arrays = unpack_arrays(content)
+        return cls(
+            run_count,
+            {name: Features(tuple(sizes), tuple(events)) for name, (sizes, events) in features.items()},
+            [Cell(caller, routine, tuple(shape)) for caller, routine, shape in cells],
+            *arrays,
+        )
