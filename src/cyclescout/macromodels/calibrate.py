@@ -1,0 +1,52 @@
+"""From an application's traces and a meter to a calibration."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from cyclescout.common.cache import Cache, digest, folder_digest
+from cyclescout.common.progress import Progress, silent
+from cyclescout.macromodels.model import Calibration
+from cyclescout.macromodels.plan import Demand, plan_stimuli
+from cyclescout.native.meters import Meter
+from cyclescout.native.tracer import trace, tracer_fingerprint
+
+CALIBRATION_JSON = TypeAdapter(Calibration)
+_PROGRESS_STEP = 100
+
+
+@cache
+def _method_fingerprint() -> str:
+    return digest(tracer_fingerprint(), folder_digest(Path(__file__).parent, ".py"))
+
+
+def calibrate(
+    meter: Meter,
+    space: str,
+    demands: Callable[[], Mapping[str, Demand]],
+    demands_key: str,
+    cache: Cache,
+    progress: Progress = silent,
+) -> Calibration:
+    """Take the calibration from the cache, or make it. `demands_key` must change whenever the demands would."""
+    key = digest(_method_fingerprint(), meter.fingerprint, space, demands_key)
+
+    def compute() -> bytes:
+        # scikit-learn and statsmodels take a second to import, which a cached calibration never needs.
+        from cyclescout.macromodels.fitting import fit_models
+
+        stimuli = plan_stimuli(demands())
+        cycles: list[int] = []
+        # One thread: the calls are so short that two would only wait for each other.
+        for stimulus in stimuli:
+            if len(cycles) % _PROGRESS_STEP == 0:
+                progress("calibrate", len(cycles), len(stimuli))
+            cycles.append(meter.cycles(stimulus.run))
+        progress("calibrate", len(stimuli), len(stimuli))
+        traces = trace([stimulus.run for stimulus in stimuli], exact=True)
+        models, samples = fit_models(stimuli, traces, cycles, progress)
+        return CALIBRATION_JSON.dump_json(Calibration(key, space, meter.basis, models, samples))
+
+    return CALIBRATION_JSON.validate_json(cache.fetch("calibrations", key, compute))

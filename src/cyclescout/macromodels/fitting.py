@@ -1,0 +1,79 @@
+"""Fits every routine from pairs of trace and cycles, which is all that a board's counter could give.
+
+Callees come first. Their models price the rest of each trace, and the routine's own model is fitted to what remains.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from graphlib import TopologicalSorter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cyclescout.common.progress import Progress, silent
+from cyclescout.macromodels.model import HeldOutError, Macromodel, Sample
+from cyclescout.macromodels.plan import Stimulus
+from cyclescout.macromodels.regression import fit_regions
+from cyclescout.native.tracer import Traces
+from cyclescout.native.tracer.traces import COUNT_COLUMNS
+
+
+def fit_models(
+    stimuli: Sequence[Stimulus], traces: Traces, cycles: Sequence[int], progress: Progress = silent
+) -> tuple[dict[str, Macromodel], dict[str, tuple[Sample, ...]]]:
+    """`traces` and `cycles` are those of the stimuli, in their order."""
+    total = np.array(cycles, dtype=float)
+    held_out = np.array([stimulus.held_out for stimulus in stimuli])
+    is_outermost = np.array([cell.caller is None for cell in traces.cells])[traces.cell_numbers]
+    events = np.zeros((len(stimuli), COUNT_COLUMNS - 1))
+    events[traces.runs[is_outermost]] = traces.counts[is_outermost, 1:]
+    rows_by_routine: dict[str, list[int]] = {}
+    for row, stimulus in enumerate(stimuli):
+        rows_by_routine.setdefault(stimulus.routine, []).append(row)
+
+    models, samples = {}, {}
+    estimated = np.zeros(len(stimuli))
+    for done, routine in enumerate(_callees_first(traces), 1):
+        rows, features = np.array(rows_by_routine[routine]), traces.features[routine]
+        callees, fitted = estimated[rows], rows[~held_out[rows]]
+        shapes = [stimuli[row].shape for row in fitted]
+        regions = fit_regions(features, shapes, events[fitted], (total - estimated)[fitted], total[fitted])
+        smallest, largest = (tuple(map(pick, zip(*shapes, strict=True))) for pick in (min, max))
+        model = Macromodel(routine, features.sizes, features.events, smallest, largest, regions)
+        estimated += _price_routine(model, traces)
+
+        counted = events[rows, : len(features.events)].astype(int).tolist()
+        priced = np.round(np.column_stack([callees, estimated[rows]]), 2).tolist()
+        samples[routine] = tuple(
+            Sample(stimuli[row].shape, tuple(counts), cycles[row], in_callees, in_all, stimuli[row].held_out)
+            for row, counts, (in_callees, in_all) in zip(rows, counted, priced, strict=True)
+        )
+        models[routine] = replace(model, held_out=_held_out_error(samples[routine]))
+        progress("fit", done, len(traces.features))
+    return dict(sorted(models.items())), samples
+
+
+def _callees_first(traces: Traces) -> list[str]:
+    callees: dict[str, list[str]] = {routine: [] for routine in sorted(traces.features)}
+    for cell in traces.cells:
+        if cell.caller:
+            callees[cell.caller].append(cell.routine)
+    return list(TopologicalSorter(callees).static_order())
+
+
+def _price_routine(model: Macromodel, traces: Traces) -> NDArray[np.float64]:
+    """What the routine's own cycles add to each run."""
+    prices = np.zeros((len(traces.cells), COUNT_COLUMNS))
+    for number, cell in enumerate(traces.cells):
+        if cell.routine == model.routine:
+            prices[number] = model.prices(cell.shape)
+    return traces.sum_by_run(np.einsum("ij,ij->i", traces.counts, prices[traces.cell_numbers]))
+
+
+def _held_out_error(samples: Sequence[Sample]) -> HeldOutError | None:
+    tested = [sample for sample in samples if sample.held_out]
+    if not tested:
+        return None
+    errors = [100 * abs(sample.estimated_cycles / sample.cycles - 1) for sample in tested]
+    unseen = {sample.shape for sample in tested} - {sample.shape for sample in samples if not sample.held_out}
+    return HeldOutError(round(sum(errors) / len(errors), 4), round(max(errors), 4), len(errors), len(unseen))
