@@ -1,0 +1,26 @@
+"""Exploration as a Python library.
+
+>>> from cyclescout.explorer import explore
+>>> explore("ssl-handset", "handset").stages[1].winner.config  # doctest: +SKIP
+"""
+
+from cyclescout.explorer.exploration import explore
+from cyclescout.explorer.options import Options
+from cyclescout.explorer.results import Exploration, Row, StageResult
+from cyclescout.explorer.simulation import SimulatedRow, simulate
+from cyclescout.explorer.workloads import Workload, load_workload
+from cyclescout.native.targets import Target, load_target
+
+__all__ = [
+    "Exploration",
+    "Options",
+    "Row",
+    "SimulatedRow",
+    "StageResult",
+    "Target",
+    "Workload",
+    "explore",
+    "load_target",
+    "load_workload",
+    "simulate",
+]

@@ -1,0 +1,98 @@
+"""From a workload and options to the programs that each stage must run."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+from cyclescout.common.cache import Cache, digest, folder_digest
+from cyclescout.common.errors import InputError
+from cyclescout.common.progress import Progress, silent
+from cyclescout.explorer.options import Options
+from cyclescout.explorer.spaces import SPACES
+from cyclescout.explorer.spaces.space import (
+    Configuration,
+    Space,
+    Stage,
+    Task,
+    configurations,
+    conventional_configuration,
+)
+from cyclescout.explorer.workloads import Workload
+from cyclescout.native.calls import Run
+from cyclescout.native.tracer import Traces, trace, tracer_fingerprint
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """One stage's. Listing them is cheap; keys and runs are made when first asked for."""
+
+    space: Space
+    stage: Stage
+    seed: int
+    configurations: tuple[Configuration, ...]
+    conventional: Configuration
+
+    @cached_property
+    def task(self) -> Task:
+        return self.space.task(self.stage, self.seed)
+
+    @cached_property
+    def programs(self) -> dict[str, Configuration]:
+        """One configuration for each distinct program, the conventional one included."""
+        programs: dict[str, Configuration] = {}
+        for configuration in (*self.configurations, self.conventional):
+            programs.setdefault(configuration.program, configuration)
+        return programs
+
+    @cached_property
+    def runs(self) -> dict[str, Run]:
+        return {program: self.task.run(configuration) for program, configuration in self.programs.items()}
+
+    def trace(self, *, exact: bool, progress: Progress = silent) -> Traces:
+        """In the order of `programs`."""
+        groups: dict[tuple[float, Hashable], list[int]] = {}
+        for index, configuration in enumerate(self.programs.values()):
+            groups.setdefault(self.task.affinity(configuration), []).append(index)
+        longest_first = [groups[key] for key in sorted(groups, key=lambda key: -key[0])]
+        phase = f"trace {self.stage.name}"
+        return trace(list(self.runs.values()), longest_first, exact=exact, phase=phase, progress=progress)
+
+    def cached_trace(self, cache: Cache, *, exact: bool, progress: Progress = silent) -> Traces:
+        key = digest(spaces_fingerprint(), self.stage.model_dump_json(), f"{self.seed} {exact}", *self.programs)
+        return Traces.from_bytes(
+            cache.fetch("traces", key, lambda: self.trace(exact=exact, progress=progress).to_bytes())
+        )
+
+
+@cache
+def spaces_fingerprint() -> str:
+    """A hash of the code that turns a stage into traces."""
+    return digest(tracer_fingerprint(), folder_digest(Path(__file__).parent, ".py"))
+
+
+def list_candidates(workload: Workload, options: Options) -> list[Candidates]:
+    """Raises InputError for options that do not suit the workload, before any real work."""
+    workload.check_axes(options.axes)
+    listed: dict[str, list[Configuration]] = {}
+    found = []
+    for stated in workload.stages:
+        space = SPACES[stated.space]
+        stage = space.adjusted(stated, options.bits, None)
+        if space.name not in listed:
+            listed[space.name] = configurations(space, workload.axes | options.axes)
+        allowed = tuple(each for each in listed[space.name] if not space.objection(stage, each))
+        if not allowed:
+            raise InputError(
+                f"Nothing is left for stage {stage.name}: {space.objection(stage, listed[space.name][0])}."
+            )
+        conventional = conventional_configuration(space, stage)
+        if objection := space.objection(stage, conventional):
+            raise InputError(f"The conventional row cannot compute stage {stage.name}: {objection}.")
+        found.append(Candidates(space, stage, options.seed, allowed, conventional))
+    return found
+
+
+def distinct_configurations(stages: Sequence[Candidates]) -> list[Configuration]:
+    """Those that some stage allows."""
+    return list({each.config: each for stage in stages for each in stage.configurations}.values())

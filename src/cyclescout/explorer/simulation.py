@@ -1,0 +1,82 @@
+"""Simulates one configuration of one stage."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from time import perf_counter
+
+from cyclescout.common.errors import InputError, suggestion
+from cyclescout.explorer.options import Options
+from cyclescout.explorer.spaces import SPACES
+from cyclescout.explorer.spaces.space import Configuration, Space, all_configurations
+from cyclescout.explorer.workloads import Workload, load_workload
+from cyclescout.native.meters.simulator import Simulator
+from cyclescout.native.targets import Target, load_target
+
+_CYCLE_LIMIT = 10**13
+"""Half a day at 214 MHz: more than any valid stage takes."""
+
+
+@dataclass(frozen=True, slots=True)
+class SimulatedRow:
+    """Every figure here is simulated, and the output is checked against the oracle."""
+
+    config: str
+    cycles: int
+    instructions: int
+    milliseconds: float
+    """At the target's clock."""
+    stack_bytes: int
+    workspace_bytes: int
+    """How far this run wrote, as is `stack_bytes`."""
+    cycles_by_routine: dict[str, int]
+    output_hex: str
+    simulate_s: float
+
+
+def simulate(
+    workload: Workload | str | Path,
+    target: Target | str | Path,
+    stage: str,
+    config: str,
+    options: Options | None = None,
+    *,
+    data: bytes | None = None,
+) -> SimulatedRow:
+    """Use the keys and data that `explore` does with the same seed, unless `data` replaces the latter."""
+    workload = workload if isinstance(workload, Workload) else load_workload(workload)
+    target = target if isinstance(target, Target) else load_target(target)
+    options = options or Options()
+    stated = workload.stage_named(stage)
+    space = SPACES[stated.space]
+    adjusted, configuration = space.adjusted(stated, options.bits, data), configuration_named(space, config)
+    if objection := space.objection(adjusted, configuration):
+        raise InputError(f"{configuration.config} cannot compute stage {stage}: {objection}.")
+
+    run = space.task(adjusted, options.seed).run(configuration)
+    simulator = Simulator(target)
+    start = perf_counter()
+    found = simulator.simulate(run, _CYCLE_LIMIT)
+    return SimulatedRow(
+        config=configuration.config,
+        cycles=found.cycles,
+        instructions=found.instructions,
+        milliseconds=1000 * found.cycles / target.clock_hz,
+        stack_bytes=found.stack_bytes,
+        workspace_bytes=found.workspace_bytes,
+        cycles_by_routine=dict(sorted(found.cycles_by_routine.items(), key=lambda item: -item[1])),
+        output_hex=found.output.hex(),
+        simulate_s=perf_counter() - start,
+    )
+
+
+def configuration_named(space: Space, name: str) -> Configuration:
+    """By its own id, or by its program's."""
+    every = all_configurations(space)
+    known = {each.program: each for each in reversed(every)} | {each.config: each for each in every}
+    if (found := known.get(name.strip().lower())) is None:
+        example = space.configuration(space.conventional).config
+        raise InputError(
+            f"Unknown configuration {name[:80]!r}.{suggestion(name, known)} "
+            f"Valid ones look like {example}; `cyclescout space WORKLOAD` lists them."
+        )
+    return found

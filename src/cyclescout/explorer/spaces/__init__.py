@@ -1,0 +1,13 @@
+"""The spaces that a stage can name."""
+
+from cyclescout.common.errors import unknown_name
+from cyclescout.explorer.spaces.rsa_blocks import RsaBlocks
+from cyclescout.explorer.spaces.space import Space
+
+SPACES: dict[str, Space] = {space.name: space for space in (RsaBlocks(),)}
+
+
+def space_named(name: str) -> Space:
+    if name not in SPACES:
+        raise unknown_name("space", name, SPACES)
+    return SPACES[name]

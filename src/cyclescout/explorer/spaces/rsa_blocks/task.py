@@ -1,0 +1,51 @@
+"""A stage with its key and data, and gmpy2's answers for them."""
+
+from collections.abc import Hashable
+from random import Random
+
+from gmpy2 import powmod
+
+from cyclescout.explorer.keys import seeded_rsa_key
+from cyclescout.explorer.spaces.rsa_blocks.axes import program_of
+from cyclescout.explorer.spaces.rsa_blocks.concerns import concerns_of
+from cyclescout.explorer.spaces.rsa_blocks.stage import RsaBlocksStage
+from cyclescout.explorer.spaces.space import Concern, Configuration
+from cyclescout.native.calls import Buffer, Constant, Record, Run
+from cyclescout.native.library.numbers import LIMB_BYTES
+from cyclescout.native.library.rsa_programs import RsaExponentiation
+
+
+class RsaBlocksTask:
+    def __init__(self, stage: RsaBlocksStage, seed: int | str) -> None:
+        key = seeded_rsa_key(stage.modulus_bits, stage.public_exponent, f"{seed} {stage.name}")
+        data = stage.own_data or Random(f"data {seed} {stage.name}").randbytes((stage.data_bits or 0) // 8)
+        self.key_bits = stage.modulus_bits
+        self.data_bytes = len(data)
+        self._stage = stage
+        self._key = RsaExponentiation(key.p, key.q, key.d if stage.operation == "private" else key.e)
+        self._data = Constant(data)
+        self._answers: dict[int, tuple[Buffer, bytes]] = {}
+
+    def table(self, configuration: Configuration) -> Record:
+        return program_of(configuration).table
+
+    def run(self, configuration: Configuration) -> Run:
+        program = program_of(configuration)
+        label = f"{configuration.config} in stage {self._stage.name}"
+        return program.run(self._key, self._data, *self._answer(program.block_limbs * LIMB_BYTES), label)
+
+    def affinity(self, configuration: Configuration) -> tuple[float, Hashable]:
+        program = program_of(configuration)
+        blocks = -(-self.data_bytes // (program.block_limbs * LIMB_BYTES))
+        return blocks * self._key.exponent.bit_length(), (program.block_limbs, program.scan, program.crt == "none")
+
+    def concerns(self, configuration: Configuration) -> list[Concern]:
+        return concerns_of(self._stage, configuration.parameters)
+
+    def _answer(self, block_bytes: int) -> tuple[Buffer, bytes]:
+        if block_bytes not in self._answers:
+            key, data = self._key, self._data.content
+            blocks = (int.from_bytes(data[at : at + block_bytes]) for at in range(0, len(data), block_bytes))
+            expected = b"".join(int(powmod(block, key.exponent, key.n)).to_bytes(key.n_bytes) for block in blocks)
+            self._answers[block_bytes] = Buffer(len(expected)), expected
+        return self._answers[block_bytes]

@@ -1,0 +1,154 @@
+"""What a space declares. Nothing outside a space knows what its programs compute."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Annotated, Protocol
+
+from pydantic import Field, StrictInt, StrictStr
+
+from cyclescout.common.documents import Document, Name, Prose
+from cyclescout.common.errors import unknown_name
+from cyclescout.native.calls import Record, Run
+
+Value = StrictInt | StrictStr
+Parameters = Mapping[str, Value]
+AxisChoices = Annotated[dict[str, Annotated[list[Value], Field(min_length=1, max_length=64)]], Field(max_length=64)]
+"""For some axes, the values to explore in place of their defaults."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    value: Value
+    label: str
+    """In plain words."""
+    by_default: bool = True
+    """False for one that must be switched on."""
+
+
+@dataclass(frozen=True)
+class Axis:
+    name: str
+    title: str
+    description: str
+    choices: tuple[Choice, ...]
+
+    def value_named(self, given: Value) -> Value:
+        """Find a value as it was typed: `SRC` for "src", or "32" for 32."""
+        values = {str(choice.value): choice.value for choice in self.choices}
+        if (text := str(given).strip().lower()) not in values:
+            raise unknown_name(f"value of {self.name}", str(given), values)
+        return values[text]
+
+    def label(self, value: Value) -> str:
+        return next((choice.label for choice in self.choices if choice.value == value), str(value))
+
+
+@dataclass(frozen=True, slots=True)
+class Configuration:
+    config: str
+    """Short, readable and stable."""
+    parameters: dict[str, Value]
+    program: str
+    """The same for equivalent configurations."""
+
+
+@dataclass(frozen=True, slots=True)
+class Concern:
+    warning: str
+    prevents_deployment: bool = True
+
+
+class Stage(Document):
+    """What every stage of a workload says. Each space adds its own keys."""
+
+    name: Name
+    description: Prose = ""
+    space: str
+    conventional: dict[str, Value] = Field(default_factory=dict)
+    """The parameters of the row that savings are counted against, where they differ from the space's own."""
+
+
+class Task(Protocol):
+    """A stage with its keys and data."""
+
+    @property
+    def data_bytes(self) -> int: ...
+
+    @property
+    def key_bits(self) -> int:
+        """The size that its calibration must reach."""
+        ...
+
+    def table(self, configuration: Configuration) -> Record:
+        """The constant table that selects the program's routines."""
+        ...
+
+    def run(self, configuration: Configuration) -> Run:
+        """The program on the stage's data, with the oracle's answer."""
+        ...
+
+    def affinity(self, configuration: Configuration) -> tuple[float, Hashable]:
+        """Equal for programs that pass through the same values. The number, a rough cost, starts long ones first."""
+        ...
+
+    def concerns(self, configuration: Configuration) -> Sequence[Concern]: ...
+
+
+class Space(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def description(self) -> str: ...
+
+    @property
+    def axes(self) -> Sequence[Axis]: ...
+
+    @property
+    def conventional(self) -> Parameters: ...
+
+    @property
+    def stage_type(self) -> type[Stage]: ...
+
+    @property
+    def default_key_bits(self) -> int: ...
+
+    def configuration(self, parameters: Parameters) -> Configuration: ...
+
+    def objection(self, stage: Stage, configuration: Configuration) -> str | None:
+        """Why the configuration cannot compute the stage, if it cannot."""
+        ...
+
+    def adjusted(self, stage: Stage, key_bits: int | None, data: bytes | None) -> Stage:
+        """The stage with another size of key or other data, where they are given."""
+        ...
+
+    def task(self, stage: Stage, seed: int) -> Task: ...
+
+    def survey(self, key_bits: int) -> Sequence[Run]:
+        """Short runs that use every routine at the sizes that keys of this length bring about."""
+        ...
+
+
+def configurations(space: Space, chosen: Mapping[str, Sequence[Value]]) -> list[Configuration]:
+    """Every combination of the chosen values, and of the default ones on other axes."""
+    values = []
+    for axis in space.axes:
+        wanted = {axis.value_named(value) for value in chosen.get(axis.name, ())}
+        values.append([each.value for each in axis.choices if (each.value in wanted if wanted else each.by_default)])
+    names = [axis.name for axis in space.axes]
+    return [space.configuration(dict(zip(names, each, strict=True))) for each in product(*values)]
+
+
+def all_configurations(space: Space) -> list[Configuration]:
+    """Those that must be switched on too."""
+    return configurations(space, {axis.name: [choice.value for choice in axis.choices] for axis in space.axes})
+
+
+def conventional_configuration(space: Space, stage: Stage) -> Configuration:
+    axes = {axis.name: axis for axis in space.axes}
+    for name in stage.conventional.keys() - axes.keys():
+        raise unknown_name("axis", name, axes)
+    stated = {name: axes[name].value_named(value) for name, value in stage.conventional.items()}
+    return space.configuration({**space.conventional, **stated})
