@@ -1,0 +1,1 @@
+"""The command line. `commands` parse and act, importing what they need only when they run; `views` print."""

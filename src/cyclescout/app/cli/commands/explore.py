@@ -1,0 +1,63 @@
+"""`explore`."""
+
+from typing import Annotated
+
+import typer
+
+from cyclescout.app.cli.arguments import (
+    AxisOption,
+    BitsOption,
+    JsonFlag,
+    SeedOption,
+    TargetOption,
+    TopOption,
+    WorkloadArgument,
+    options_from,
+)
+from cyclescout.common.errors import InputError
+
+
+def explore(
+    workload: WorkloadArgument,
+    target: TargetOption,
+    seed: SeedOption = 1,
+    bits: BitsOption = None,
+    verify: Annotated[
+        str, typer.Option(metavar="N|all", help="How many of each stage's best programs to simulate.")
+    ] = "3",
+    exact: Annotated[bool, typer.Option("--exact", help="Trace every call instead of sampling kernels.")] = False,
+    axis: AxisOption = None,
+    top: TopOption = 5,
+    json: JsonFlag = False,
+) -> None:
+    """Rank every configuration of a workload, and store the result."""
+    from cyclescout import explorer
+    from cyclescout.app.cli.terminal import print_json, progress_bars
+    from cyclescout.app.cli.views.exploration import print_exploration
+    from cyclescout.app.storage.calibrations import save_calibration
+    from cyclescout.app.storage.database import Database
+    from cyclescout.app.storage.explorations import save_exploration
+    from cyclescout.macromodels.model import Calibration
+
+    options = options_from(axis, seed=seed, bits=bits, verify=_count_or_all(verify), exact=exact)
+    loaded = explorer.load_workload(workload), explorer.load_target(target)
+    database = Database()
+    calibrations: list[Calibration] = []
+    with progress_bars() as progress:
+        result = explorer.explore(*loaded, options, progress=progress, on_calibration=calibrations.append)
+    with database.transaction(writing=True) as session:
+        for calibration in calibrations:
+            save_calibration(session, calibration=calibration, target=result.target)
+        stored = save_exploration(session, result=result)
+    if json:
+        print_json(stored.as_json())
+    else:
+        print_exploration(stored.id, result, result.stages, top)
+
+
+def _count_or_all(text: str) -> int | str:
+    if text.lower() == "all":
+        return "all"
+    if not (text.isascii() and text.isdigit() and len(text) <= 5):
+        raise InputError(f"--verify takes a number from 0 to 99999, or all, not {text[:80]!r}.")
+    return int(text)

@@ -1,0 +1,54 @@
+"""`list` and `show`."""
+
+from typing import Annotated
+
+import typer
+
+from cyclescout.app.cli.arguments import JsonFlag, TopOption
+from cyclescout.common.errors import InputError
+
+
+def list_stored(
+    limit: Annotated[int, typer.Option(metavar="N", min=1, max=10**6, help="How many to list.")] = 100,
+    json: JsonFlag = False,
+) -> None:
+    """List stored explorations, newest first."""
+    from cyclescout.app.cli.terminal import print_json
+    from cyclescout.app.cli.views.listing import print_listing
+    from cyclescout.app.storage.database import Database
+    from cyclescout.app.storage.explorations import list_explorations
+
+    with Database().transaction() as session:
+        found = list_explorations(session, limit=limit)
+    (print_json if json else print_listing)(found)
+
+
+def show(
+    exploration_id: Annotated[str, typer.Argument(metavar="ID", help="Its first four characters may be enough.")],
+    stage: Annotated[str | None, typer.Option(metavar="S", help="Show this stage alone.")] = None,
+    config: Annotated[
+        str | None, typer.Option(metavar="ID", help="With --stage: break this row down by routine.")
+    ] = None,
+    top: TopOption = 5,
+    json: JsonFlag = False,
+) -> None:
+    """Show a stored exploration, a stage, or a row's call graph."""
+    from cyclescout.app.cli.terminal import print_json
+    from cyclescout.app.cli.views.breakdown import print_breakdown
+    from cyclescout.app.cli.views.exploration import print_exploration
+    from cyclescout.app.storage.database import Database
+    from cyclescout.app.storage.explorations import load_exploration, resolve_id
+    from cyclescout.explorer.breakdown import break_down
+
+    with Database().transaction() as session:
+        stored = load_exploration(session, exploration_id=resolve_id(session, prefix=exploration_id))
+    stages = stored.result.stages if stage is None else (stored.result.stage_named(stage),)
+    if config is not None:
+        if len(stages) > 1:
+            raise InputError(f"--config needs --stage, one of {', '.join(each.name for each in stages)}.")
+        (print_json if json else print_breakdown)(break_down(stages[0], config))
+    elif json:
+        whole = stored.as_json()
+        print_json(whole | {"stages": [each for each in whole["stages"] if stage in (None, each["name"])]})
+    else:
+        print_exploration(stored.id, stored.result, stages, top)

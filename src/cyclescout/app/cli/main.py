@@ -1,0 +1,47 @@
+"""Joins the commands, and turns errors into exit statuses."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from cyclescout.app.cli.commands import calibrate, catalogue, explore, history, simulate
+from cyclescout.common.errors import CyclescoutError, InputError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(explore.explore)
+app.command()(simulate.simulate)
+app.command()(calibrate.calibrate)
+app.command()(catalogue.targets)
+app.command()(catalogue.workloads)
+app.command()(catalogue.space)
+app.command("list")(history.list_stored)
+app.command()(history.show)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"cyclescout {version('cyclescout')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Find the fastest way to compute TLS's cryptography on a small processor."""
+
+
+def main() -> None:
+    # The matrices are tiny, and idle BLAS threads would spin on the cores that tracing needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app()
+    except (CyclescoutError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

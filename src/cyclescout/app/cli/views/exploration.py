@@ -1,0 +1,79 @@
+"""An exploration: each stage's winner and leaders, then the totals."""
+
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
+
+from cyclescout.app.cli.terminal import console, table
+from cyclescout.explorer.results import Exploration, Row, StageResult
+
+
+def print_exploration(exploration_id: str, result: Exploration, stages: Sequence[StageResult], top: int) -> None:
+    out = console()
+    out.print(
+        f"{result.workload} on {result.target} at {result.clock_hz / 1e6:g} MHz, seed {result.seed}", style="bold"
+    )
+    for stage in stages:
+        out.print()
+        _print_stage(out, result, stage, top)
+
+    totals = table("All stages", f">Cycles ({result.totals_basis})", ">ms", ">Saving")
+    for name, cycles in (
+        ("Conventional", result.totals.conventional),
+        ("Fixed: the first stage's winner", result.totals.fixed),
+        ("Adaptive: each stage's own", result.totals.adaptive),
+    ):
+        if cycles is None:
+            totals.add_row(name, "not allowed in every stage")
+        else:
+            saving = 100 * (1 - cycles / result.totals.conventional)
+            totals.add_row(name, f"{cycles:,}", f"{result.milliseconds(cycles):,.2f}", f"{saving:.1f} %")
+    out.print("", totals, "", sep="\n")
+    if accuracy := result.accuracy:
+        out.print(
+            f"Estimates differ from the {accuracy.program_count} simulated programs by "
+            f"{accuracy.mean_error_percent:.3f} % (mean) and {accuracy.worst_error_percent:.3f} % (worst)."
+        )
+    out.print(f"Stored. `cyclescout show {exploration_id} --top 20` shows more.")
+
+
+def _print_stage(out: Console, result: Exploration, stage: StageResult, top: int) -> None:
+    winner = stage.winner
+    out.print(Text.assemble((stage.name, "bold"), f": {stage.description}" if stage.description else ""))
+    out.print(
+        Text.assemble(
+            "Winner: ",
+            (winner.config, "bold green"),
+            f", {result.milliseconds(winner.cycles):,.2f} ms ({winner.basis})\n",
+            f"Saves {stage.saving_percent:.1f} % of the conventional cycles ({stage.saving_basis})",
+        )
+    )
+    out.print(Padding("; ".join(axis.label(winner.parameters[axis.name]) for axis in stage.axes), (0, 2), expand=False))
+    print_warnings(out, winner)
+
+    rows = table(">Rank", f"Of {stage.configuration_count} configurations", ">Estimated", ">Simulated", ">RAM", ">Code")
+    ranks = [row.rank for row in stage.ranking[: top + 1]]
+    shown = stage.ranking[:top]
+    for row in shown if stage.conventional in shown else (*shown, stage.conventional):
+        is_conventional = row == stage.conventional
+        rows.add_row(
+            f"{'=' if ranks.count(row.rank) > 1 else ''}{row.rank or ''}",
+            row.config + ("\n(conventional)" if is_conventional else ""),
+            f"{row.estimated_cycles:,}",
+            "" if row.simulated_cycles is None else f"{row.simulated_cycles:,}",
+            f"{row.ram_bytes:,}",
+            f"{row.code_bytes:,}",
+            style="dim" if is_conventional else None,
+        )
+    for column, unit in zip(rows.columns[2:], ("cycles", "cycles", "bytes", "bytes"), strict=True):
+        column.header = f"{column.header}\n{unit}"
+    out.print(rows)
+
+
+def print_warnings(out: Console, row: Row) -> None:
+    if row.warnings:
+        out.print("Warnings:" if row.deployable else "Not deployable:", style="yellow")
+    for warning in row.warnings:
+        out.print(Padding(f"- {warning}", (0, 0, 0, 2), expand=False))

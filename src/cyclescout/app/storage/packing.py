@@ -1,0 +1,19 @@
+"""Typed values as JSON under zlib."""
+
+import zlib
+from typing import Any, Generic, TypeVar
+
+from pydantic import TypeAdapter
+
+Packed = TypeVar("Packed")
+
+
+class Packer(Generic[Packed]):
+    def __init__(self, kind: type[Packed]) -> None:
+        self.adapter = TypeAdapter(kind)
+
+    def pack(self, value: Packed, **options: Any) -> bytes:
+        return zlib.compress(self.adapter.dump_json(value, **options), level=3)
+
+    def unpack(self, content: bytes) -> Packed:
+        return self.adapter.validate_json(zlib.decompress(content))
