@@ -63,7 +63,7 @@ class CallGraphs(Mapping[str, tuple[CallEdge, ...]]):
         of_cell = np.array([numbers.setdefault((cell.caller, cell.routine), len(numbers)) for cell in traces.cells])
         places, inverse = np.unique(traces.runs * len(numbers) + of_cell[traces.cell_numbers], return_inverse=True)
         columns = (entry_cycles(traces, models), *traces.counts.T)
-        sums = np.round(np.column_stack([np.bincount(inverse, column) for column in columns]).astype(np.float64), 2)
+        sums = np.column_stack([np.bincount(inverse, column) for column in columns]).astype(np.float64).round(2)
         runs, pair_numbers = np.divmod(places, len(numbers))
         pairs = [_Pair(caller, routine, traces.features[routine].events) for caller, routine in numbers]
         return cls(programs, pairs, np.searchsorted(runs, np.arange(len(programs) + 1)), pair_numbers, sums)
