@@ -59,6 +59,8 @@ def engine() -> ctypes.CDLL:
 def _load() -> ctypes.CDLL:
     # The fast arithmetic reads words as limbs, and asks for unrolling where a length may not be constant.
     flags = ["-DCS_TRACING", "-fno-strict-aliasing", "-Wno-pass-failed", "-fno-semantic-interposition"]
+    # zig's run-time library would put its own, slower memcpy in place of the system's.
+    flags += ["-rtlib=none", "-fno-stack-check"]
     if platform.machine() == "x86_64" and {"avx2", "bmi2"} <= set(Path("/proc/cpuinfo").read_text().split()):
         flags += ["-mavx2", "-mbmi2"]
     library = load_host_library([LIBRARY_FOLDER, Path(__file__).parent / "c"], flags)

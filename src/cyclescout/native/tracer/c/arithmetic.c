@@ -153,7 +153,14 @@ void fast_modulus_prepare(fast_modulus *m, const uint32_t *value, size_t limbs)
     widen(m->normalised, value, limbs);
     m->shift = (unsigned)__builtin_clzll(m->value[m->words - 1]);
     shift_left(m->normalised, m->words, m->shift);
-    m->reciprocal = (word)(~(double_word)0 / m->normalised[m->words - 1]);
+    /* floor((2^128 - 1) / top word) - 2^64, a bit at a time, since no run-time library is linked. */
+    word top = m->normalised[m->words - 1];
+    double_word rest = ~top;
+    for (unsigned bit = 0; bit < 64; bit++) {
+        rest = rest << 1 | 1;
+        m->reciprocal = m->reciprocal << 1 | (rest >= top);
+        rest -= rest >= top ? top : 0;
+    }
 }
 
 void fast_product(uint64_t *t, const uint32_t *a, const uint32_t *b, size_t limbs)

@@ -28,13 +28,12 @@ static const fast_modulus *modulus_of(tracer *self, const trace_contract *contra
     return self->modulus;
 }
 
-static value *add_value(tracer *self, uint64_t fingerprint, size_t words)
+static value *add_value(store *values, uint64_t fingerprint, size_t bytes)
 {
-    size_t bytes = sizeof(value) + words * sizeof(uint64_t);
-    value *added = store_add(&self->values, fingerprint, bytes);
+    value *added = store_add(values, fingerprint, bytes);
     if (!added) {
-        store_clear(&self->values);
-        added = store_add(&self->values, fingerprint, bytes);
+        store_clear(values);
+        added = store_add(values, fingerprint, bytes);
     }
     return added;
 }
@@ -45,9 +44,10 @@ static const value *product_of(tracer *self, trace_arithmetic arithmetic, const 
     size_t limbs = contract->limbs, words = (limbs + 1) / 2;
     uint64_t fingerprint = fingerprint_of(a, limbs * sizeof *a, arithmetic);
     fingerprint = a == b ? fingerprint : fingerprint_of(b, limbs * sizeof *b, fingerprint);
-    value *found = store_find(&self->values, fingerprint);
+    size_t bytes = sizeof(value) + (arithmetic == PRODUCT ? 2 * words : words) * sizeof(uint64_t);
+    value *found = store_replay(&self->values[arithmetic], fingerprint, bytes);
     if (!found) {
-        found = add_value(self, fingerprint, arithmetic == PRODUCT ? 2 * words : words);
+        found = add_value(&self->values[arithmetic], fingerprint, bytes);
         (arithmetic == PRODUCT ? fast_product : fast_low_product)(found->words, a, b, limbs);
         found->shape = length_of(a, limbs) << 20 | length_of(b, limbs) << 10;
     }
@@ -59,19 +59,15 @@ static const value *reduction_of(tracer *self, trace_arithmetic arithmetic, cons
 {
     size_t limbs = contract->limbs;
     uint64_t fingerprint = fingerprint_of(t, 2 * limbs * sizeof *t, fold((uintptr_t)contract->modulus, arithmetic));
-    value *found = store_find(&self->values, fingerprint);
+    size_t bytes = sizeof(value) + (limbs + 1) / 2 * sizeof(uint64_t);
+    value *found = store_replay(&self->values[arithmetic], fingerprint, bytes);
     if (!found) {
-        const fast_modulus *modulus = modulus_of(self, contract);
-        /* t may lie in the store, which adding can clear. */
-        uint64_t result[FAST_MAX_WORDS];
-        uint32_t shape = length_of(t, 2 * limbs) << 1;
+        found = add_value(&self->values[arithmetic], fingerprint, bytes);
+        found->shape = length_of(t, 2 * limbs) << 1;
         if (arithmetic == REMAINDER)
-            fast_remainder(result, t, modulus);
+            fast_remainder(found->words, t, modulus_of(self, contract));
         else
-            shape |= fast_montgomery_reduction(result, t, modulus);
-        found = add_value(self, fingerprint, modulus->words);
-        found->shape = shape;
-        memcpy(found->words, result, modulus->words * sizeof *result);
+            found->shape |= fast_montgomery_reduction(found->words, t, modulus_of(self, contract));
     }
     return found;
 }

@@ -27,7 +27,8 @@ void tracer_close(tracer *self)
 {
     store_close(&self->trees);
     store_close(&self->shared);
-    store_close(&self->values);
+    for (unsigned kind = 0; kind < VALUE_STORES; kind++)
+        store_close(&self->values[kind]);
     free(self->outcome.cells);
     free(self->outcome.entries);
     free(self->latest_entry);
@@ -37,8 +38,10 @@ void tracer_close(tracer *self)
 tracer *tracer_open(void)
 {
     tracer *self = calloc(1, sizeof *self);
-    if (self && store_open(&self->trees, 1024 * MEBIBYTE) && store_open(&self->shared, 32 * MEBIBYTE) &&
-        store_open(&self->values, 32 * MEBIBYTE))
+    bool is_open = self && store_open(&self->trees, 1024 * MEBIBYTE) && store_open(&self->shared, 32 * MEBIBYTE);
+    for (unsigned kind = 0; is_open && kind < VALUE_STORES; kind++)
+        is_open = store_open(&self->values[kind], 24 * MEBIBYTE);
+    if (is_open)
         return self;
     if (self)
         tracer_close(self);
@@ -69,7 +72,8 @@ int tracer_run(tracer *self, const step *steps, size_t step_count, unsigned samp
     tracing = self;
     store_clear(&self->trees);
     store_clear(&self->shared);
-    store_clear(&self->values);
+    for (unsigned kind = 0; kind < VALUE_STORES; kind++)
+        store_clear(&self->values[kind]);
     self->outcome.cell_count = self->outcome.entry_count = self->outcome.finished_runs = 0;
     self->samples = samples;
     self->sample.site = NULL;

@@ -51,7 +51,7 @@ static inline void trace_leave(trace_node *const *node)
     trace_current = (*node)->parent;
 }
 
-typedef enum { PRODUCT, LOW_PRODUCT, MONTGOMERY_REDUCTION, MONTGOMERY_PRODUCT, REMAINDER } trace_arithmetic;
+typedef enum { PRODUCT, LOW_PRODUCT, MONTGOMERY_REDUCTION, REMAINDER, MONTGOMERY_PRODUCT } trace_arithmetic;
 
 typedef struct {
     trace_arithmetic arithmetic;

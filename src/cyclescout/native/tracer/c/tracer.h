@@ -31,6 +31,9 @@ typedef struct {
     const trace_site *failed_kernel;
 } trace_outcome;
 
+/* The kinds of arithmetic after these are composed of them. */
+enum { VALUE_STORES = REMAINDER + 1 };
+
 typedef struct {
     trace_outcome outcome;
     size_t cell_capacity, entry_capacity;
@@ -39,7 +42,7 @@ typedef struct {
 
     store trees;   /* nodes, cells' numbers and moduli: they last as long as the group */
     store shared;  /* what shared routines left; when it is full they simply run */
-    store values;  /* what fast arithmetic gave; when it is full it starts again */
+    store values[VALUE_STORES]; /* what fast arithmetic gave, by its kind; one that is full starts again */
 
     unsigned samples; /* 0 runs every kernel */
     struct {
