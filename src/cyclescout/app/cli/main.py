@@ -6,13 +6,14 @@ from typing import Annotated
 
 import typer
 
-from cyclescout.app.cli.commands import calibrate, catalogue, explore, history, simulate
+from cyclescout.app.cli.commands import calibrate, catalogue, explore, history, reproduce, simulate
 from cyclescout.common.errors import CyclescoutError, InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(explore.explore)
 app.command()(simulate.simulate)
 app.command()(calibrate.calibrate)
+app.command()(reproduce.reproduce)
 app.command()(catalogue.targets)
 app.command()(catalogue.workloads)
 app.command()(catalogue.space)
