@@ -43,6 +43,7 @@ class _Problem:
     design: Floats
     cycles: Floats
     scale: Floats
+    tolerance: float
 
     def restricted(self, rows: Indices) -> tuple[Floats, Floats]:
         """The design and the cycles of some samples. Over a few shapes a curve would fit anything, so it gets none."""
@@ -57,8 +58,14 @@ class _Part:
 
 
 def fit_regions(
-    features: Features, shapes: Sequence[Shape], events: Floats, own_cycles: Floats, total_cycles: Floats
+    features: Features,
+    shapes: Sequence[Shape],
+    events: Floats,
+    own_cycles: Floats,
+    total_cycles: Floats,
+    tolerance: float = _EXACT,
 ) -> tuple[Region, ...]:
+    """A region whose relative errors have a root mean square below `tolerance` is not split."""
     sizes = [Quantity(name) for name in features.sizes]
     remainders = [Quantity(name, modulo) for modulo in _MODULI for name in features.sizes]
     differences = [Quantity(first, minus=second) for first, second in combinations(features.sizes, 2)]
@@ -81,7 +88,15 @@ def fit_regions(
     design = np.column_stack(columns) / total_cycles[:, None]
     shape_numbers = np.unique(values, axis=0, return_inverse=True)[1] if sizes else np.zeros(len(shapes), np.intp)
     problem = _Problem(
-        quantities, values, shape_numbers, terms, plain_term_count, design, own_cycles / total_cycles, total_cycles
+        quantities,
+        values,
+        shape_numbers,
+        terms,
+        plain_term_count,
+        design,
+        own_cycles / total_cycles,
+        total_cycles,
+        tolerance,
     )
     whole = _Part(np.arange(len(shapes)), {})
     return tuple(_fit_region(problem, part) for part in _partition(problem, whole, _MAX_DEPTH, _PATIENCE)[0])
@@ -105,7 +120,7 @@ def _best_split(problem: _Problem, part: _Part) -> tuple[_Part, _Part] | None:
     rows = part.rows
     design, cycles = problem.restricted(rows)
     residuals = cycles - design @ _solve(design, cycles)[0]
-    if np.abs(residuals).max() < _EXACT:
+    if np.square(residuals).mean() < problem.tolerance**2:
         return None
     scored = []
     for index, threshold in _proposals(problem, rows, residuals):

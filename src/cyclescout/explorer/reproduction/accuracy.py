@@ -49,6 +49,6 @@ def compare(
         simulated = simulator.cycles(run)
         seconds = round(middle - start, 5), round(perf_counter() - middle, 5)
         per_byte = round(estimated / task.data_bytes, 1), round(simulated / task.data_bytes, 1)
-        found.append(Comparison(config, *per_byte, round(100 * (estimated / simulated - 1), 4), *seconds))
+        found.append(Comparison(config, *per_byte, round(100 * (estimated / simulated - 1), 5), *seconds))
         progress("compare", done, len(_CONFIGS))
     return found

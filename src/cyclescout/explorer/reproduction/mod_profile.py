@@ -20,6 +20,8 @@ from cyclescout.native.tracer import Features, Shape
 _FEATURES = Features(sizes=("dividend_limbs", "divisor_limbs"), events=())
 _ROUNDS = 3
 _CALLS_A_ROUND = 12
+_TOLERANCE = 0.03
+"""A few regions show the shape; exact ones would follow each unrolled loop."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +61,7 @@ def mod_profile(simulator: Simulator, seed: int, progress: Progress) -> tuple[li
         means.append(mean_cycles(shape, _CALLS_A_ROUND))
         progress("profile mod", done, _ROUNDS * len(grid))
     cycles = np.array(means)
-    regions = fit_regions(_FEATURES, grid * _ROUNDS, np.zeros((len(means), 0)), cycles, cycles)
+    regions = fit_regions(_FEATURES, grid * _ROUNDS, np.zeros((len(means), 0)), cycles, cycles, _TOLERANCE)
     model = Macromodel("cs_mp_mod", _FEATURES.sizes, (), grid[0], grid[-1], regions)
 
     def point(shape: Shape, calls: int, simulated: float) -> ModPoint:
