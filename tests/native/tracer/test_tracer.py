@@ -1,0 +1,98 @@
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+import pytest
+from gmpy2 import next_prime, powmod
+
+from cyclescout.common.errors import MismatchError
+from cyclescout.native.calls import Buffer, Call, Constant, Record, Run
+from cyclescout.native.library.multipliers import multiplier
+from cyclescout.native.library.numbers import constant_limbs, writable_limbs
+from cyclescout.native.library.rsa_programs import RsaExponentiation, RsaProgram
+from cyclescout.native.tracer import Cell, Traces, trace
+
+EXPONENT = 0b1011_0000_0000_0000_0000_0110_0000_0000_0000_0001
+
+
+def rsa_run(key, blocks, algorithm=2, crt="none", remembers=False):
+    program = RsaProgram(multiplier(algorithm, 32, False), "left-to-right", crt, 2, remembers)
+    expected = b"".join(int(powmod(block, key.exponent, key.n)).to_bytes(key.n_bytes) for block in blocks)
+    data = Constant(b"".join(block.to_bytes(8) for block in blocks))
+    return program.run(key, data, Buffer(len(expected)), expected, "the run")
+
+
+def key_of(bits):
+    random = Random(bits)
+    p, q = (int(next_prime(random.getrandbits(size) | 3 << size - 2)) for size in (bits // 2, bits - bits // 2))
+    return RsaExponentiation(p, q, EXPONENT)
+
+
+def counts(traces, run=0):
+    rows = np.flatnonzero(traces.runs == run)
+    return {traces.cells[traces.cell_numbers[row]]: traces.counts[row].tolist() for row in rows}
+
+
+def test_a_trace_counts_calls_by_caller_and_size():
+    product = Call("cs_mp_mul", (writable_limbs(16), constant_limbs(5, 7), 7, constant_limbs(3, 9), 9))
+    assert {cell: row[0] for cell, row in counts(trace([Run(product)])).items()} == {
+        Cell(None, "cs_mp_mul", ()): 1,
+        Cell("cs_mp_mul", "cs_mp_zero", (7,)): 1,
+        Cell("cs_mp_mul", "cs_mp_add_rows", (9,)): 1,
+        Cell("cs_mp_add_rows", "cs_mp_addmul_4", (7,)): 2,
+        Cell("cs_mp_add_rows", "cs_mp_addmul_1", (7,)): 1,
+    }
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_events_follow_the_exponent_and_repeated_blocks_count_each_time(exact):
+    found = counts(trace([rsa_run(key_of(256), [7, 8, 7])], exact=exact))
+    squarings, multiplications = EXPONENT.bit_length() - 1, EXPONENT.bit_count() - 1
+    assert found["cs_rsa_plain", "cs_modexp_left_to_right", ()][:3] == [3, 3 * squarings, 3 * multiplications]
+    assert found["cs_reduce_digits", "cs_mp_addmul_1", (8,)][0] == pytest.approx(
+        3 * 8 * (squarings + multiplications + 1)
+    )
+
+
+def test_cache_hits_are_counted_on_the_real_values():
+    found = counts(trace([rsa_run(key_of(256), [7, 8, 7, 7, 9], remembers=True)]))
+    assert found["cs_rsa_cached", "cs_cache_find", ()][:2] == [5, 2]
+
+
+def test_shared_work_gives_each_program_the_trace_that_it_has_alone():
+    key = key_of(320)
+    runs = [rsa_run(key, [5, 6], crt=crt, remembers=remembers) for crt in ("src", "mrc") for remembers in (False, True)]
+    together = trace(runs, exact=True)
+    for index, run in enumerate(runs):
+        assert counts(together, index) == counts(trace([run], exact=True))
+
+
+@pytest.mark.parametrize("bits", [96, 100, 160, 255, 512, 513, 1000, 1024, 1056])
+@pytest.mark.parametrize("algorithm", [1, 3, 4])
+def test_sampling_takes_right_values_from_fast_arithmetic_at_any_length(bits, algorithm):
+    # `trace` raises unless every sample and the output agree.
+    traces = trace([rsa_run(key_of(bits), [0, 1, 2, 2**64 - 1], algorithm)])
+    assert counts(traces)[None, "cs_rsa_blocks", ()][1] == 4
+
+
+def test_a_wrong_result_fails_the_run():
+    run = rsa_run(key_of(256), [7])
+    with pytest.raises(MismatchError, match="the run gave a wrong result when run natively"):
+        trace([replace(run, expected=bytes(len(run.expected)))])
+
+
+def test_a_kernel_that_breaks_its_contract_is_named():
+    run = rsa_run(key_of(256), [7], algorithm=1)
+    table, *rest = run.call.arguments
+    # With too short an inverse, Algo 1's quotient is wrong.
+    broken = Record("cs_multiplier", {**table.fields["multiplier"].fields, "digit_bits": 32})
+    call = Call(run.call.routine, (Record(table.c_type, {**table.fields, "multiplier": broken}), *rest))
+    with pytest.raises(MismatchError, match="cs_montgomery_cancel gave a wrong result in the run"):
+        trace([replace(run, call=call)])
+
+
+def test_traces_survive_being_stored():
+    traces = trace([rsa_run(key_of(256), [7], algorithm=5)])
+    restored = Traces.from_bytes(traces.to_bytes())
+    assert counts(restored) == counts(traces)
+    assert restored.features == traces.features

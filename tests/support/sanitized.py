@@ -1,0 +1,80 @@
+"""The library under GCC's address and undefined-behaviour sanitizers, which the bundled compiler lacks."""
+
+import os
+import struct
+import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from cyclescout.common.cache import FileCache, digest
+from cyclescout.common.parallel import parallel_map
+from cyclescout.native.calls import Layout
+from cyclescout.native.library import LIBRARY_FOLDER, source_hash
+from cyclescout.native.toolchain.compiler import STRICT_FLAGS
+from cyclescout.native.toolchain.host import c_sources
+
+SERVER = Path(__file__).with_name("call_server.c")
+FLAGS = ("-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", f"-I{LIBRARY_FOLDER}")
+PLACE, LOOK_UP, CALL, READ, FREE = range(5)
+
+
+def _build():
+    with TemporaryDirectory() as scratch:
+
+        def compile_one(numbered):
+            target = f"{scratch}/{numbered[0]}.o"
+            subprocess.run(["gcc", *FLAGS, *STRICT_FLAGS, "-c", numbered[1], "-o", target], check=True)
+            return target
+
+        objects = parallel_map(compile_one, list(enumerate(c_sources(LIBRARY_FOLDER))))
+        subprocess.run(["gcc", *FLAGS, "-rdynamic", SERVER, *objects, "-o", f"{scratch}/server"], check=True)
+        return Path(scratch, "server").read_bytes()
+
+
+class SanitizedLibrary(dict):
+    """A sanitizer's finding ends the server, and so fails the test; its report is in the captured stderr."""
+
+    def __init__(self):
+        self._program = FileCache().fetch_path("builds", digest(source_hash(), SERVER.read_bytes(), *FLAGS), _build)
+        self._program.chmod(0o755)
+        self._server = None
+
+    def __missing__(self, name):
+        self[name] = self._ask(LOOK_UP, len(name), payload=name.encode())[0]
+        assert self[name], f"the library has no {name}"
+        return self[name]
+
+    def run(self, run):
+        """What the call returned, as 32 bits, and its output."""
+        if self._server is None or self._server.poll() is not None:
+            self.clear()
+            environment = os.environ | {"ASAN_OPTIONS": "detect_leaks=0"}
+            self._server = subprocess.Popen(
+                self._program, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
+            )
+        layout = Layout(
+            8, self, self._place, lambda buffer: self._place(buffer.content.ljust(buffer.size_bytes, b"\0"))
+        )
+        for call in (*run.prelude, run.call):
+            returned, _ = self._ask(CALL, self[call.routine], *map(layout.word, call.arguments))
+        size = run.output.size_bytes if run.output else 0
+        _, output = self._ask(READ, layout.word(run.output), size, reply_bytes=size) if size else (0, b"")
+        for address in layout.addresses.values():
+            self._ask(FREE, address)
+        assert run.expected is None or output == run.expected, run.label or run.call.routine
+        return returned & 0xFFFFFFFF, output
+
+    def close(self):
+        if self._server:
+            self._server.communicate()
+
+    def _place(self, content):
+        return self._ask(PLACE, len(content), payload=content)[0]
+
+    def _ask(self, *words, payload=b"", reply_bytes=0):
+        self._server.stdin.write(struct.pack("10Q", *words, *[0] * (10 - len(words))) + payload)
+        self._server.stdin.flush()
+        reply = self._server.stdout.read(reply_bytes + 8)
+        if len(reply) != reply_bytes + 8:
+            raise AssertionError(f"a sanitizer stopped the library, with status {self._server.wait()}")
+        return struct.unpack("Q", reply[-8:])[0], reply[:-8]
