@@ -15,6 +15,10 @@ from cyclescout.common.errors import InputError, suggestion, unknown_name
 MAX_DOCUMENT_BYTES = 1 << 20
 _MAX_PROBLEMS_SHOWN = 5
 _CURLY_QUOTES = "\u201c\u201d\u2018\u2019"
+# A string that is never closed matches to the end, which keeps the search linear.
+_STRING_OR_SPACE = re.compile(
+    r"""(?s)#[^\n]*|"{3}(?:\\.|[^\\])*?\\?(?:"{3,5}|\Z)|'{3}.*?(?:'{3,5}|\Z)|"(?:\\.|[^"\n])*"?|'[^'\n]*'?|\xa0"""
+)
 
 
 def _printable(text: str) -> str:
@@ -59,7 +63,12 @@ def read_limited(path: Path, max_bytes: int = MAX_DOCUMENT_BYTES) -> bytes:
 
 
 def decode_text(content: bytes) -> str:
-    """Decode text as editors save it: UTF-8 or UTF-16, else Windows-1252, with any line ends."""
+    """Decode text as editors save it, and make plain the no-break spaces that web pages leave in it."""
+    return _decode(content).replace("\xa0", " ")
+
+
+def _decode(content: bytes) -> str:
+    """UTF-8 or UTF-16, else Windows-1252, with any line ends."""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         text = content.decode("utf-16", errors="replace")
     elif b"\0" in content[:2]:
@@ -69,7 +78,7 @@ def decode_text(content: bytes) -> str:
             text = content.decode()
         except UnicodeDecodeError:
             text = content.decode("cp1252", errors="replace")
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def parse_hex(text: str) -> bytes:
@@ -83,6 +92,9 @@ def parse_hex(text: str) -> bytes:
 
 
 def parse_toml(text: str, source: str) -> dict[str, Any]:
+    if "\xa0" in text:
+        # Inside a string, a no-break space is the user's data.
+        text = _STRING_OR_SPACE.sub(lambda found: " " if found[0] == "\xa0" else found[0], text)
     try:
         table = tomllib.loads(text)
     except RecursionError:
@@ -96,7 +108,7 @@ def parse_toml(text: str, source: str) -> dict[str, Any]:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    return parse_toml(decode_text(read_limited(path)), str(path))
+    return parse_toml(_decode(read_limited(path)), str(path))
 
 
 def validate(model: type[Model], table: Mapping[str, Any], source: str) -> Model:

@@ -3,6 +3,7 @@
 from functools import cache, lru_cache
 
 from cyclescout.native.calls import Argument, Constant, Record, Run, symbols_in
+from cyclescout.native.library import ROUTINE_PREFIX
 from cyclescout.native.toolchain.image import Image
 
 
@@ -29,14 +30,17 @@ def _table_bytes(argument: Argument, word_bytes: int) -> int:
 
 @lru_cache(maxsize=4096)
 def _stack_bytes(image: Image, entry: str, traced_calls: frozenset[tuple[str | None, str]]) -> int:
-    """Direct calls count whether or not this data made them; the trace adds those made through the table."""
+    """The calls in the trace, and those to leaves and helpers, which rare data can add."""
     traced: dict[str | None, set[str]] = {}
     for caller, callee in traced_calls:
         traced.setdefault(caller, set()).add(callee)
 
+    def is_leaf(name: str) -> bool:
+        return not any(callee.startswith(ROUTINE_PREFIX) for callee in image.by_name[name].reaches)
+
     @cache
     def depth(name: str) -> int:
-        callees = image.by_name[name].reaches | traced.get(name, set())
+        callees = set(filter(is_leaf, image.by_name[name].reaches)) | traced.get(name, set())
         return image.build.frame_bytes.get(name, 0) + max(map(depth, callees), default=0)
 
     return depth(entry)
