@@ -1,7 +1,20 @@
 """What the toolchain and the simulator need to know of an instruction set. Costs belong to targets."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    """It moves `words` words in a row, from the address `base + (index << shift) + offset`."""
+
+    is_store: bool
+    base: int | None
+    offset: int = 0
+    index: int | None = None
+    shift: int = 0
+    words: int = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,25 +27,60 @@ class Instruction:
     reads: int
     """One bit a register, as is `writes`."""
     writes: int
+    access: Access | None = None
+    operands: tuple[int, int] | None = None
+    """The registers that it multiplies or divides."""
+    is_signed: bool = False
+    is_call: bool = False
+    guards: int = 0
+    """How many of the instructions after it it makes conditional."""
+    is_guarded: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Emulation:
-    """Unicorn's numbers for the architecture, and for the registers of its calling convention."""
+    """Unicorn's numbers for the core and its registers. The calling convention names registers by their own."""
 
     architecture: int
     mode: int
+    cpu_model: int | None
+    registers: tuple[int, ...]
     stack_pointer: int
     return_address: int
     arguments: tuple[int, ...]
+    """Further arguments go on the stack."""
+    global_pointer: int | None = None
+    code_tag: int = 0
+    """Set in every address that is jumped to through a register."""
 
 
 @dataclass(frozen=True, slots=True)
 class InstructionSet:
+    name: str
+    family: str
+    """`riscv` or `arm`, as a compiler's triple begins."""
     clang_triple: str
     compiler_flags: tuple[str, ...]
+    """Those that clang and GCC both take."""
     word_bytes: int
+    capabilities: frozenset[str]
     classes: tuple[str, ...]
+    family_classes: tuple[str, ...]
+    """With those of the extensions that it lacks."""
     emulation: Emulation
     decode: Callable[[bytes, int], list[Instruction]]
     """Decode code that stands at an address, as far as it is valid."""
+    variable_pattern: re.Pattern[bytes]
+    """Matches at least every division, and every instruction that guards others."""
+
+    def find_variable(self, code: bytes) -> list[int]:
+        """The offsets at which such instructions may stand, without decoding it all."""
+        return [match.start() for match in self.variable_pattern.finditer(code) if match.start() % 2 == 0]
+
+
+def class_by_mnemonic(mnemonics_by_class: Mapping[str, str]) -> dict[str, str]:
+    return {name: kind for kind, names in mnemonics_by_class.items() for name in names.split()}
+
+
+def register_mask(registers: Iterable[int | None]) -> int:
+    return sum({1 << register for register in registers if register is not None})

@@ -8,6 +8,15 @@ from cyclescout.native.calls import Run
 
 
 @dataclass(frozen=True, slots=True)
+class Account:
+    """A routine's own share of a run, with that of the untraced helpers that it called."""
+
+    cycles: int
+    instructions: int
+    calls: int
+
+
+@dataclass(frozen=True, slots=True)
 class Simulation:
     cycles: int
     instructions: int
@@ -17,8 +26,11 @@ class Simulation:
     """How deep the stack was written."""
     workspace_bytes: int
     """How far the workspace was written."""
-    cycles_by_routine: Mapping[str, int]
-    """Each routine's own cycles, with those of the untraced helpers that it called."""
+    accounts: Mapping[str, Account]
+
+    @property
+    def cycles_by_routine(self) -> dict[str, int]:
+        return {routine: account.cycles for routine, account in self.accounts.items()}
 
 
 class Meter(Protocol):

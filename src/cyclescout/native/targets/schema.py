@@ -1,14 +1,38 @@
 """What a target's TOML file may say."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, model_validator
 
 from cyclescout.common.documents import Document, Name, Prose
 from cyclescout.common.errors import unknown_name
-from cyclescout.native.isa import INSTRUCTION_SETS
+from cyclescout.native.isa import INSTRUCTION_SETS, InstructionSet
+
+MULTIPLIER_CLASSES = ("mul", "mulh", "mla", "mul_long", "mla_long", "umaal")
+# The fields of a cost that mean something for some classes only.
+_CLASSES_BY_FIELD = {
+    "taken": ("branch",),
+    "interval": MULTIPLIER_CLASSES,
+    "fastest": (*MULTIPLIER_CLASSES, "div"),
+    "pipelined": ("load", "store", "store_indexed", "it"),
+    "per_word": ("load_multiple", "store_multiple", "load_pc"),
+}
+
+
+def _power_of_two(number: int) -> int:
+    if number & (number - 1):
+        raise ValueError("expected a power of two")
+    return number
+
+
+def _without_dash(level: object) -> object:
+    return f"O{level}".replace("O-O", "O").replace("OO", "O") if isinstance(level, str | int) else level
+
 
 Cycles = Annotated[int, Field(strict=True, ge=1, le=1000)]
+Stall = Annotated[int, Field(strict=True, ge=0, le=1000)]
+LineBytes = Annotated[int, Field(strict=True, ge=4, le=256), AfterValidator(_power_of_two)]
 
 
 class Cost(Document):
@@ -18,13 +42,66 @@ class Cost(Document):
     """How long it holds the pipeline; for a conditional branch, when not taken."""
     latency: Cycles | None = None
     """Cycles from its start until an instruction that reads its result can start. By default, `cycles`."""
+    interval: Cycles | None = None
+    """Cycles from its start until the next multiplication can start. By default, `cycles`."""
     taken: Cycles | None = None
     """How long a conditional branch holds the pipeline when taken. By default, `cycles`."""
+    fastest: Cycles | None = None
+    """For a multiplier or divider that ends early: its cycles on the easiest operands."""
+    pipelined: Stall | None = None
+    """Its cycles when it overlaps the instruction before: a load that does not make its address or, for IT, any
+    16-bit one."""
+    per_word: Stall | None = None
+    """Further cycles for each register that it moves."""
 
     @model_validator(mode="after")
-    def _no_shorter_than_cycles(self) -> Self:
-        if min(self.latency or self.cycles, self.taken or self.cycles) < self.cycles:
-            raise ValueError("expected latency and taken to be at least cycles")
+    def _agrees_with_cycles(self) -> Self:
+        for name in AT_LEAST_CYCLES:
+            if (getattr(self, name) or self.cycles) < self.cycles:
+                raise ValueError(f"expected {name} to be at least cycles, which is {self.cycles}")
+        for name in AT_MOST_CYCLES:
+            if (getattr(self, name) or 0) > self.cycles:
+                raise ValueError(f"expected {name} to be at most cycles, which is {self.cycles}")
+        return self
+
+
+AT_LEAST_CYCLES = ("latency", "interval", "taken")
+AT_MOST_CYCLES = ("fastest", "pipelined")
+
+
+class Pipeline(Document):
+    address_stall: Stall = 0
+    """For a load or store whose address the instruction just before it computed."""
+    unaligned_target_stall: Stall = 0
+    """For a jump to a 32-bit instruction that lies across two words."""
+
+
+class Flash(Document):
+    wait_states: Stall = 0
+    line_bytes: LineBytes = 4
+    """How much one read brings."""
+    prefetch: StrictBool = False
+    """Whether the next line of code is read while the current one runs."""
+
+
+class Ram(Document):
+    wait_states: Stall = 0
+    fetch_conflict: Stall = 0
+    """For each word that code running from RAM moves to or from it, where both share a bus."""
+
+
+class Cache(Document):
+    """It stands before every memory that has wait states, and replaces the line used longest ago."""
+
+    size_bytes: Annotated[int, Field(strict=True, ge=0, le=1 << 20)] = 0
+    line_bytes: LineBytes = 16
+    ways: Annotated[int, Field(strict=True, ge=1, le=1024)] | None = None
+    """By default it is fully associative."""
+
+    @model_validator(mode="after")
+    def _holds_whole_sets(self) -> Self:
+        if self.size_bytes % (self.line_bytes * (self.ways or 1)):
+            raise ValueError("expected size_bytes to be a multiple of line_bytes times ways")
         return self
 
 
@@ -40,22 +117,47 @@ class Target(Document):
     description: Prose = ""
     isa: str
     clock_hz: Annotated[int, Field(ge=1000, le=10**11)]
+    energy_pj_per_cycle: Annotated[float, Field(strict=True, gt=0, le=10**9)] | None = None
+    optimisation: Annotated[Literal["O0", "O1", "O2", "O3", "Os", "Oz"], BeforeValidator(_without_dash)] = "O2"
+    code_in: Literal["flash", "ram"] = "flash"
     provenance: Provenance = Provenance()
     timing: dict[str, Cost]
+    pipeline: Pipeline = Pipeline()
+    flash: Flash = Flash()
+    ram: Ram = Ram()
+    instruction_cache: Cache = Cache()
+    data_cache: Cache = Cache()
 
     @model_validator(mode="after")
     def _timing_fits_the_instruction_set(self) -> Self:
         if self.isa not in INSTRUCTION_SETS:
             raise ValueError(f"isa: {unknown_name('instruction set', self.isa, INSTRUCTION_SETS)}")
-        classes = INSTRUCTION_SETS[self.isa].classes
-        for name in self.timing:
-            if name not in classes:
-                raise ValueError(f"timing: {unknown_name('instruction class', name, classes)}")
-        if missing := [name for name in classes if name not in self.timing]:
+        # Costs of an extension that the core lacks may stay, so that changing `isa` alone takes the extension away.
+        known = self.instruction_set.family_classes
+        for name, cost in self.timing.items():
+            if name not in known:
+                raise ValueError(f"timing: {unknown_name(f'{self.isa} instruction class', name, known)}")
+            for field, classes in _CLASSES_BY_FIELD.items():
+                if getattr(cost, field) is not None and name not in classes:
+                    applies_to = ", ".join(each for each in classes if each in known) or "other instruction sets"
+                    raise ValueError(f"timing.{name}.{field}: this key is only for {applies_to}")
+        if missing := [name for name in self.instruction_set.classes if name not in self.timing]:
             raise ValueError(f"timing: expected a cost for {', '.join(missing)}, such as {{ cycles = 1 }}")
         return self
 
     @property
+    def instruction_set(self) -> InstructionSet:
+        return INSTRUCTION_SETS[self.isa]
+
+    @property
+    def capabilities(self) -> frozenset[str]:
+        """What a variant may need. The library's C sees each as a macro: `long-multiply` is CS_HAS_LONG_MULTIPLY."""
+        return self.instruction_set.capabilities
+
+    def offers(self, needs: Iterable[str]) -> bool:
+        return self.capabilities.issuperset(needs)
+
+    @property
     def cycle_determinants(self) -> str:
         """All that cycle counts depend on, for cache keys: a new name or clock needs no new calibration."""
-        return self.model_dump_json(exclude={"name", "description", "clock_hz", "provenance"})
+        return self.model_dump_json(exclude={"name", "description", "clock_hz", "energy_pj_per_cycle", "provenance"})

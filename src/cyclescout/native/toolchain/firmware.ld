@@ -1,10 +1,11 @@
-/* Code and constants in flash, from 64 KiB so that a null pointer faults. The library has no writable globals. */
+/* Code and constants from 64 KiB, so that a null pointer faults; writable data apart from them. */
 SECTIONS
 {
     . = 0x10000;
-    .text : { *(.text .text.*) }
+    .text : { KEEP(*(.text.start)) *(.text .text.*) }
     .rodata : { *(.rodata .rodata.* .srodata .srodata.*) }
-    .data : { *(.data .data.* .sdata .sdata.* .bss .bss.* .sbss .sbss.*) }
-    /DISCARD/ : { *(.eh_frame .comment) }
+    . = 0x100000;
+    .data : { *(.ramfunc .data .data.* .sdata .sdata.*) }
+    .bss : { *(.bss .bss.* .sbss .sbss.* COMMON) }
+    /DISCARD/ : { *(.eh_frame .comment .ARM.exidx .ARM.exidx.*) }
 }
-ASSERT(SIZEOF(.data) == 0, "the library must have no writable globals")

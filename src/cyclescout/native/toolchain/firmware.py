@@ -3,62 +3,107 @@
 import base64
 import json
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cyclescout.common.cache import FileCache, digest
+from cyclescout.common.cache import FileCache, digest, folder_digest
+from cyclescout.common.errors import BuildError
 from cyclescout.common.parallel import parallel_map
-from cyclescout.native.isa import INSTRUCTION_SETS
+from cyclescout.native.isa import InstructionSet
 from cyclescout.native.library import LIBRARY_FOLDER, source_hash
 from cyclescout.native.targets import Target
-from cyclescout.native.toolchain.compiler import CLANG_HEADERS, STRICT_FLAGS, compiler_version, zig, zig_version
+from cyclescout.native.toolchain.cross import Compiler, compiler_for
+from cyclescout.native.toolchain.elf import read_image
 from cyclescout.native.toolchain.host import c_sources
-from cyclescout.native.toolchain.image import Build, Image, read_image
+from cyclescout.native.toolchain.image import Build, Image
 
+HELPERS_FOLDER = Path(__file__).with_name("helpers")
 _LINKER_SCRIPT = Path(__file__).with_name("firmware.ld")
+
+
+@dataclass(frozen=True)
+class _Recipe:
+    compiler: Compiler
+    isa: InstructionSet
+    flags: tuple[str, ...]
+
+
+def _recipe(target: Target, extra_flags: Sequence[str] = ()) -> _Recipe:
+    isa = target.instruction_set
+    compiler = compiler_for(isa)
+    offered = (f"-DCS_HAS_{name.upper().replace('-', '_')}=1" for name in sorted(target.capabilities))
+    shaping = (f"-{target.optimisation}", "-ffreestanding", "-ffunction-sections", "-fdata-sections")
+    return _Recipe(compiler, isa, (*compiler.core_flags(isa), *shaping, *offered, *extra_flags))
 
 
 def compiler_flags(target: Target) -> tuple[str, ...]:
     """The flags that shape the target's code."""
-    isa = INSTRUCTION_SETS[target.isa]
-    return (f"--target={isa.clang_triple}", *isa.compiler_flags, "-O2", "-ffreestanding", "-ffunction-sections")
+    return _recipe(target).flags
 
 
 def library_image(target: Target) -> Image:
     """The whole library, compiled once for the target: a configuration only picks routines from it."""
-    return _library_image(compiler_flags(target))
+    return _library_image(_recipe(target))
 
 
-def build_image(target: Target, sources: Sequence[Path]) -> Image:
-    """Compile other C or assembly for the target, without caching."""
-    return _unpack(_build(compiler_flags(target), sources))
+def build_image(target: Target, sources: Sequence[Path], extra_flags: Sequence[str] = ()) -> Image:
+    """Compile other C or assembly for the target, without caching. Its `elf` is the linked file."""
+    return _unpack(_build(_recipe(target, extra_flags), sources))
 
 
 @lru_cache(maxsize=32)
-def _library_image(flags: tuple[str, ...]) -> Image:
-    key = digest(source_hash(), zig_version(), _LINKER_SCRIPT.read_bytes(), Path(__file__).read_bytes(), *flags)
-    return _unpack(FileCache().fetch("builds", key, lambda: _build(flags, c_sources(LIBRARY_FOLDER))))
+def _library_image(recipe: _Recipe) -> Image:
+    key = digest(source_hash(), _recipe_digest(recipe))
+    image = _unpack(FileCache().fetch("builds", key, lambda: _build(recipe, c_sources(LIBRARY_FOLDER))))
+    if any(section.is_writable for section in image.sections):
+        raise BuildError("The library must have no writable globals.")
+    return image
 
 
-def _build(flags: tuple[str, ...], sources: Sequence[Path]) -> bytes:
+def _recipe_digest(recipe: _Recipe) -> str:
+    return digest(
+        folder_digest(Path(__file__).parent, ".py", ".ld", ".c", ".h"), recipe.compiler.identity, *recipe.flags
+    )
+
+
+def _helpers(recipe: _Recipe) -> dict[str, bytes]:
+    """Object files and stack reports, by name. Like a compiler's own library, they are optimised at any level."""
+
+    def build() -> bytes:
+        with TemporaryDirectory() as scratch:
+            _compile(recipe, c_sources(HELPERS_FOLDER), Path(scratch), "helper", "-O2")
+            files = {path.name: base64.b64encode(path.read_bytes()).decode() for path in Path(scratch).iterdir()}
+            return json.dumps(files, sort_keys=True).encode()
+
+    packed = FileCache().fetch("builds", digest("helpers", _recipe_digest(recipe)), build)
+    return {name: base64.b64decode(content) for name, content in json.loads(packed).items()}
+
+
+def _compile(recipe: _Recipe, sources: Sequence[Path], folder: Path, prefix: str, *last_flags: str) -> list[str]:
+    def compile_one(index: int) -> str:
+        output = f"{prefix}{index}.o"
+        paths = ("-I", str(LIBRARY_FOLDER), "-c", str(sources[index].absolute()), "-o", output)
+        recipe.compiler.compile(*recipe.flags, *last_flags, *paths, folder=folder, is_c=sources[index].suffix == ".c")
+        return output
+
+    return parallel_map(compile_one, range(len(sources)))
+
+
+def _build(recipe: _Recipe, sources: Sequence[Path]) -> bytes:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
-
-        def compile_one(index: int) -> str:
-            includes = ("-nostdinc", "-isystem", CLANG_HEADERS, "-I", LIBRARY_FOLDER)
-            checks = (*STRICT_FLAGS, "-fstack-usage", *includes) if sources[index].suffix == ".c" else ()
-            zig("clang", *flags, *checks, "-c", sources[index].absolute(), "-o", f"{index}.o", folder=folder)
-            return f"{index}.o"
-
-        objects = parallel_map(compile_one, range(len(sources)))
-        # The relocations stay, because they tell which function reaches which.
-        zig("ld.lld", "--emit-relocs", "-e", "0", "-T", _LINKER_SCRIPT, *objects, "-o", "image.elf", folder=folder)
-        usage = [line.split("\t") for path in folder.glob("*.su") for line in path.read_text().splitlines()]
+        objects = _compile(recipe, sources, folder, "source")
+        for name, content in _helpers(recipe).items():
+            (folder / name).write_bytes(content)
+            objects += [name] * name.endswith(".o")
+        recipe.compiler.link(recipe.isa, _LINKER_SCRIPT, objects, "image.elf", folder)
+        usage = [line.split("\t") for path in sorted(folder.glob("*.su")) for line in path.read_text().splitlines()]
         packed = {
             "elf": base64.b64encode((folder / "image.elf").read_bytes()).decode(),
-            "compiler": compiler_version(),
-            "flags": flags,
+            "compiler": recipe.compiler.version,
+            "flags": recipe.flags,
             "frame_bytes": {place.rpartition(":")[2]: int(size) for place, size, _ in usage},
         }
         return json.dumps(packed).encode()

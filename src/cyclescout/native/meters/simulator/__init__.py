@@ -1,5 +1,7 @@
 """The instruction-set simulator: Unicorn executes the compiled code, and our timing model counts its cycles."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -8,26 +10,50 @@ from typing import Final
 from cyclescout.common.cache import digest, folder_digest
 from cyclescout.native import isa
 from cyclescout.native.calls import Run
+from cyclescout.native.library import ROUTINE_PREFIX
 from cyclescout.native.meters import Simulation
 from cyclescout.native.meters.simulator.costing import BlockCoster
+from cyclescout.native.meters.simulator.engine import Observer
 from cyclescout.native.meters.simulator.machine import Machine
+from cyclescout.native.meters.simulator.observation import Difference, Observation, first_differing_event
 from cyclescout.native.targets import Target
 from cyclescout.native.toolchain.firmware import library_image
 from cyclescout.native.toolchain.image import Image
 
+__all__ = ["DEFAULT_CYCLE_LIMIT", "Difference", "Observation", "Simulator"]
+
 DEFAULT_CYCLE_LIMIT = 10**10
 
 
+class _Machines:
+    """Each thread borrows one of its own."""
+
+    def __init__(self, coster: BlockCoster) -> None:
+        self.coster = coster
+        self._idle: SimpleQueue[Machine] = SimpleQueue()
+
+    @contextmanager
+    def borrowed(self) -> Iterator[Machine]:
+        try:
+            machine = self._idle.get_nowait()
+        except Empty:
+            machine = Machine(self.coster)
+        # A machine whose run failed is dropped, with whatever state that left.
+        yield machine
+        self._idle.put(machine)
+
+
 class Simulator:
-    """Runs the library, or another image, on a target. Threads may share it: each gets a machine of its own."""
+    """Runs the library, or another image, on a target. Threads may share it."""
 
     basis: Final = "simulated"
 
-    def __init__(self, target: Target, image: Image | None = None) -> None:
+    def __init__(self, target: Target, image: Image | None = None, *, routine_prefix: str = ROUTINE_PREFIX) -> None:
+        """A function whose name lacks the prefix is charged to its caller."""
         self.target = target
         self.image = image or library_image(target)
-        self._coster = BlockCoster(target, self.image)
-        self._idle: SimpleQueue[Machine] = SimpleQueue()
+        self._timing = _Machines(BlockCoster(target, self.image, routine_prefix))
+        self._observing = _Machines(BlockCoster(target, self.image, routine_prefix, observes=True))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -35,14 +61,29 @@ class Simulator:
         return digest(self.target.cycle_determinants, self.image.digest, *code)
 
     def simulate(self, run: Run, cycle_limit: int = DEFAULT_CYCLE_LIMIT) -> Simulation:
-        try:
-            machine = self._idle.get_nowait()
-        except Empty:
-            machine = Machine(isa.INSTRUCTION_SETS[self.target.isa], self.image, self._coster)
-        # A machine whose run failed is dropped, with whatever state that left.
-        simulation = machine.run(run, cycle_limit)
-        self._idle.put(machine)
-        return simulation
+        """The caches start empty."""
+        with self._timing.borrowed() as machine:
+            return machine.run(run, cycle_limit)
 
     def cycles(self, run: Run) -> int:
-        return self.simulate(run).cycles
+        """For calibration. A routine mostly runs soon after itself, so caches are warmed by a first run."""
+        with self._timing.borrowed() as machine:
+            cold = machine.run(run, DEFAULT_CYCLE_LIMIT)
+            has_caches = self.target.instruction_cache.size_bytes or self.target.data_cache.size_bytes
+            return (machine.run(run, DEFAULT_CYCLE_LIMIT, warm=True) if has_caches else cold).cycles
+
+    def observe(self, run: Run) -> Observation:
+        """Runs whose arguments have the same sizes find them at the same addresses, so they can be compared."""
+        observer = Observer()
+        return Observation(self._watch(run, observer).cycles, *observer.digests)
+
+    def first_difference(self, first: Run, second: Run) -> Difference | None:
+        """Where the runs' observations part, if they do."""
+        if (event := first_differing_event(self._watch, first, second)) is None:
+            return None
+        kind, address = event
+        return Difference(kind, self._observing.coster.function_at(address), address)
+
+    def _watch(self, run: Run, observer: Observer) -> Simulation:
+        with self._observing.borrowed() as machine:
+            return machine.run(run, DEFAULT_CYCLE_LIMIT, observer)

@@ -2,10 +2,11 @@
 
 import ctypes
 import threading
-from ctypes import POINTER, c_bool, c_int, c_int32, c_uint16, c_uint32, c_uint64, c_void_p
-from enum import IntEnum
+from ctypes import POINTER, c_bool, c_int, c_int32, c_uint8, c_uint16, c_uint32, c_uint64, c_void_p
+from enum import IntEnum, IntFlag
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 # Importing it loads the shared library that ours links to.
 import unicorn
@@ -25,28 +26,82 @@ class Ending(IntEnum):
     TRAPPED = 6
 
 
+class Check(IntFlag):
+    FETCHES = 1
+    LOADS = 2
+    STORES = 4
+    MULTIPLIES = 8
+    DIVIDES = 16
+    SIGNED = 32
+    MAY_SKIP = 64
+
+
+class Trait(IntFlag):
+    SINGLE_LOAD = 1
+    NARROW = 2
+    COMPUTES = 4
+    CALLS = 8
+
+
+def _fields(c_type: type, names: str) -> list[tuple[str, Any]]:
+    return [(name, c_type) for name in names.split()]
+
+
+class Probe(ctypes.Structure):
+    _fields_ = (
+        *_fields(c_uint32, "address offset cycles_left"),
+        ("registers", c_uint16 * 2),
+        *_fields(c_uint16, "cycles fastest ram_conflict"),
+        *_fields(c_uint8, "size shift words checks"),
+    )
+
+
 class CostedInstruction(ctypes.Structure):
     _fields_ = (
-        ("reads", c_uint32),
-        ("writes", c_uint32),
-        ("cycles", c_uint16),
-        ("latency", c_uint16),
-        ("taken_cycles", c_uint16),
+        *_fields(c_uint32, "reads writes address_reads"),
+        *_fields(c_uint16, "cycles pipelined_cycles taken_penalty address_stall result_delay multiplier_delay"),
+        *_fields(c_uint8, "traits overlaps"),
+        ("multiplies", c_bool),
+        ("probe", Probe),
     )
 
 
 class CostedBlock(ctypes.Structure):
-    _fields_ = (("count", c_uint32), ("routine", c_int32), ("instructions", CostedInstruction * MAX_BLOCK_INSTRUCTIONS))
+    _fields_ = (
+        ("count", c_uint32),
+        ("routine", c_int32),
+        ("target_stall", c_uint16),
+        ("starts_routine", c_bool),
+        ("instructions", CostedInstruction * MAX_BLOCK_INSTRUCTIONS),
+    )
+
+
+class CacheShape(ctypes.Structure):
+    _fields_ = _fields(c_uint32, "sets ways line_shift")
+
+
+class BusShape(ctypes.Structure):
+    _fields_ = (
+        *_fields(c_uint32, "flash_wait_states flash_line_shift ram_wait_states"),
+        ("prefetch", c_bool),
+        *_fields(CacheShape, "instruction_cache data_cache"),
+    )
+
+
+class Checkpoint(ctypes.Structure):
+    _fields_ = (("digest", c_uint64), *_fields(c_uint32, "address kind"))
+
+
+class Observer(ctypes.Structure):
+    _fields_ = (
+        ("digests", c_uint64 * 3),
+        *_fields(c_uint64, "events next_kept stride kept capacity"),
+        ("checkpoints", POINTER(Checkpoint)),
+    )
 
 
 class Outcome(ctypes.Structure):
-    _fields_ = (
-        ("cycles", c_uint64),
-        ("instructions", c_uint64),
-        ("block_end", c_uint64),
-        ("fault_address", c_uint64),
-        ("ending", c_uint32),
-    )
+    _fields_ = (*_fields(c_uint64, "cycles block_end fault_address"), ("ending", c_uint32))
 
 
 DescribeBlock = ctypes.CFUNCTYPE(c_bool, c_uint64, c_uint32, c_void_p)
@@ -65,13 +120,26 @@ def _load() -> ctypes.CDLL:
     # By path: -lunicorn would pick the wheel's static library, which does not load.
     flags = ("-isystem", package / "include", package / "lib" / "libunicorn.so.2")
     library = load_host_library([Path(__file__).parent / "c"], flags)
-    library.machine_open.argtypes = (c_int, c_int, DescribeBlock)
+    library.machine_open.argtypes = (c_int, c_int, c_int, POINTER(BusShape), c_bool, DescribeBlock)
     library.machine_open.restype = c_void_p
     library.machine_close.argtypes = (c_void_p,)
     library.machine_map.argtypes = (c_void_p, c_uint64, c_uint64, c_uint32, c_void_p)
     library.machine_map.restype = c_bool
+    library.machine_watch.argtypes = (c_void_p, c_uint64, c_uint64)
+    library.machine_watch.restype = c_bool
+    library.machine_add_flash.argtypes = (c_void_p, c_uint32, c_uint32)
+    library.machine_add_flash.restype = c_bool
+    library.machine_empty_caches.argtypes = (c_void_p,)
     library.machine_set.argtypes = (c_void_p, c_int, c_uint64)
     library.machine_get.argtypes = (c_void_p, c_int)
     library.machine_get.restype = c_uint64
-    library.machine_run.argtypes = (c_void_p, c_uint64, c_uint64, c_uint64, POINTER(Outcome), POINTER(c_uint64))
+    library.machine_run.argtypes = (
+        c_void_p,
+        c_uint64,
+        c_uint64,
+        c_uint64,
+        POINTER(Observer),
+        POINTER(Outcome),
+        c_void_p,
+    )
     return library

@@ -2,25 +2,49 @@
 
 import ctypes
 import weakref
+from struct import pack
+
+import numpy as np
 
 from cyclescout.common.errors import MismatchError, SimulationError
 from cyclescout.native.calls import Call, Layout, Run
-from cyclescout.native.isa import InstructionSet
-from cyclescout.native.meters import Simulation
+from cyclescout.native.meters import Account, Simulation
 from cyclescout.native.meters.simulator.costing import BlockCoster
-from cyclescout.native.meters.simulator.engine import DescribeBlock, Ending, Outcome, engine
+from cyclescout.native.meters.simulator.engine import (
+    BusShape,
+    CacheShape,
+    DescribeBlock,
+    Ending,
+    Observer,
+    Outcome,
+    engine,
+)
 from cyclescout.native.meters.simulator.memory import STACK_BYTES, Memory
-from cyclescout.native.toolchain.image import Image
+from cyclescout.native.targets.schema import Cache, Target
 
 _ACCESSES = {Ending.BAD_READ: "read from", Ending.BAD_WRITE: "wrote to", Ending.BAD_FETCH: "jumped to"}
+_STACK_ALIGNMENT_BYTES = 16
+
+
+def _bus_shape(target: Target) -> BusShape:
+    def cache_shape(cache: Cache) -> CacheShape:
+        lines = cache.size_bytes // cache.line_bytes
+        ways = cache.ways or lines or 1
+        return CacheShape(lines // ways, ways, cache.line_bytes.bit_length() - 1)
+
+    flash = target.flash
+    caches = map(cache_shape, (target.instruction_cache, target.data_cache))
+    return BusShape(
+        flash.wait_states, flash.line_bytes.bit_length() - 1, target.ram.wait_states, flash.prefetch, *caches
+    )
 
 
 class Machine:
-    def __init__(self, isa: InstructionSet, image: Image, coster: BlockCoster) -> None:
-        self._isa = isa
-        self._image = image
+    def __init__(self, coster: BlockCoster) -> None:
+        self._isa = coster.target.instruction_set
+        self._image = coster.image
         self._coster = coster
-        self._memory = Memory(image)
+        self._memory = Memory(self._image)
         self._engine = engine()
         # An exception cannot cross C, so the callback leaves it here.
         self._raised: list[BaseException] = []
@@ -35,26 +59,38 @@ class Machine:
             return not raised
 
         self._describe = DescribeBlock(describe)
-        self._handle = self._engine.machine_open(isa.emulation.architecture, isa.emulation.mode, self._describe)
-        if not self._handle:
+        emulation = self._isa.emulation
+        core = (emulation.architecture, emulation.mode, -1 if emulation.cpu_model is None else emulation.cpu_model)
+        self._handle = self._engine.machine_open(*core, _bus_shape(coster.target), bool(coster.watched), self._describe)
+        if not self._handle or not all(self._engine.machine_watch(self._handle, *each) for each in coster.watched):
             raise SimulationError("The emulator could not start.")
         weakref.finalize(self, self._engine.machine_close, self._handle).atexit = False
+        self._map_memory()
+
+    def _map_memory(self) -> None:
         for region in self._memory.regions:
             place = (region.start, region.size_bytes, region.permissions, region.host_address)
             if not self._engine.machine_map(self._handle, *place):
                 raise SimulationError(f"The emulator could not map memory at {region.start:#x}.")
+        for section in self._image.sections:
+            in_flash = self._coster.is_in_flash(section.address)
+            if in_flash and not self._engine.machine_add_flash(self._handle, section.address, len(section.content)):
+                raise SimulationError("The program has too many sections for the simulator.")
 
-    def run(self, run: Run, cycle_limit: int) -> Simulation:
+    def run(self, run: Run, cycle_limit: int, observer: Observer | None = None, *, warm: bool = False) -> Simulation:
+        """The caches start empty, unless `warm` keeps what the last run left. The observer sees the timed call."""
         memory = self._memory
         memory.clear()
+        if not warm:
+            self._engine.machine_empty_caches(self._handle)
         layout = Layout(self._isa.word_bytes, self._image.addresses, memory.constants.append, memory.place_buffer)
         workspace = (layout.word(run.workspace), run.workspace.size_bytes) if run.workspace else None
         if workspace:
             memory.paint_buffer(*workspace)
         for call in run.prelude:
-            self._call(call, layout, cycle_limit)
+            self._call(call, layout, cycle_limit, None)
         memory.paint_stack()
-        outcome, cycles_by_routine = self._call(run.call, layout, cycle_limit)
+        cycles, accounts = self._call(run.call, layout, cycle_limit, observer)
 
         label = run.label or run.call.routine
         if not memory.guards_intact():
@@ -62,36 +98,56 @@ class Machine:
         output = memory.buffers.read(layout.word(run.output), run.output.size_bytes) if run.output else b""
         if run.expected is not None and output != run.expected:
             raise MismatchError(f"{label} gave a wrong result on the simulator.")
+        emulation = self._isa.emulation
         return Simulation(
-            cycles=outcome.cycles,
-            instructions=outcome.instructions,
-            returned=self._engine.machine_get(self._handle, self._isa.emulation.arguments[0]),
+            cycles=cycles,
+            instructions=sum(account.instructions for account in accounts.values()),
+            returned=self._engine.machine_get(self._handle, emulation.registers[emulation.arguments[0]]),
             output=output,
-            stack_bytes=memory.stack_written_bytes(),
+            stack_bytes=max(0, memory.stack_written_bytes() - self._stacked_bytes(run.call)),
             workspace_bytes=memory.buffer_written_bytes(*workspace) if workspace else 0,
-            cycles_by_routine=cycles_by_routine,
+            accounts=accounts,
         )
 
-    def _call(self, call: Call, layout: Layout, cycle_limit: int) -> tuple[Outcome, dict[str, int]]:
-        convention = self._isa.emulation
-        if len(call.arguments) > len(convention.arguments):
-            raise SimulationError(f"{call.routine} is given more than {len(convention.arguments)} arguments.")
-        for register, argument in zip(convention.arguments, call.arguments, strict=False):
-            self._engine.machine_set(self._handle, register, layout.word(argument))
-        self._engine.machine_set(self._handle, convention.stack_pointer, self._memory.stack_top)
-        self._engine.machine_set(self._handle, convention.return_address, self._memory.exit_address)
+    def _stacked_bytes(self, call: Call) -> int:
+        """The caller's own stack, with the arguments that the registers cannot hold."""
+        size_bytes = self._isa.word_bytes * max(0, len(call.arguments) - len(self._isa.emulation.arguments))
+        return -(-size_bytes // _STACK_ALIGNMENT_BYTES) * _STACK_ALIGNMENT_BYTES
 
+    def _pass_arguments(self, call: Call, layout: Layout) -> None:
+        emulation = self._isa.emulation
+        words = [layout.word(argument) % (1 << 32) for argument in call.arguments]
+        stacked = words[len(emulation.arguments) :]
+        stack_pointer = self._memory.stack_top - self._stacked_bytes(call)
+        self._memory.stack.write(stack_pointer, pack(f"<{len(stacked)}I", *stacked))
+        values = dict(zip(emulation.arguments, [*words, *[0] * len(emulation.arguments)], strict=False))
+        values[emulation.stack_pointer] = stack_pointer
+        values[emulation.return_address] = self._memory.exit_address | emulation.code_tag
+        if emulation.global_pointer is not None:
+            values[emulation.global_pointer] = self._image.global_pointer
+        for register, value in values.items():
+            self._engine.machine_set(self._handle, emulation.registers[register], value)
+
+    def _call(
+        self, call: Call, layout: Layout, cycle_limit: int, observer: Observer | None
+    ) -> tuple[int, dict[str, Account]]:
+        self._pass_arguments(call, layout)
         outcome = Outcome()
-        charged = (ctypes.c_uint64 * len(self._coster.payers))()
-        entry = self._image.addresses[call.routine]
-        self._engine.machine_run(self._handle, entry, self._memory.exit_address, cycle_limit, outcome, charged)
+        charged = np.zeros((len(self._coster.payers), 3), np.uint64)
+        span = (self._image.addresses[call.routine], self._memory.exit_address)
+        self._engine.machine_run(self._handle, *span, cycle_limit, observer, outcome, charged.ctypes.data)
         if self._raised:
             error = self._raised[0]
             self._raised.clear()
             raise error
         if outcome.ending != Ending.RETURNED:
             raise SimulationError(self._explain(call, outcome, cycle_limit))
-        return outcome, {name: cycles for name, cycles in zip(self._coster.payers, charged[:], strict=True) if cycles}
+        by_name: dict[str, list[int]] = {}
+        for index in np.flatnonzero(charged[:, 0]).tolist():
+            # Local functions of several files may share a name.
+            name = self._coster.payers[index]
+            by_name[name] = [a + b for a, b in zip(by_name.get(name, (0, 0, 0)), charged[index].tolist(), strict=True)]
+        return outcome.cycles, {name: Account(*figures) for name, figures in by_name.items()}
 
     def _explain(self, call: Call, outcome: Outcome, cycle_limit: int) -> str:
         place = self._coster.place(outcome.block_end - 1)

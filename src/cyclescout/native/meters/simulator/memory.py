@@ -2,17 +2,20 @@
 
 import ctypes
 import mmap
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import groupby, product
 
 from unicorn.unicorn_const import UC_PROT_EXEC, UC_PROT_READ, UC_PROT_WRITE
 
 from cyclescout.common.errors import SimulationError
 from cyclescout.native.calls import Buffer
-from cyclescout.native.toolchain.image import Image
+from cyclescout.native.toolchain.image import Image, Section
 
 PAGE_BYTES = 4096
 STACK_BYTES = 64 << 10
 _DATA_BYTES = 16 << 20
+_SPACING_BYTES = 256 << 20
 _GUARD_BYTES = 64
 # Memory that the program has not written holds this, which shows how far it wrote.
 _PAINT = b"\xa5"
@@ -48,25 +51,53 @@ class Region:
         return address
 
 
+def _image_regions(image: Image) -> list[Region]:
+    """Whole pages, each with the permissions of all the sections that touch it."""
+    permissions: dict[int, int] = {}
+    for section in image.sections:
+        allowed = UC_PROT_READ | UC_PROT_WRITE * section.is_writable | UC_PROT_EXEC * section.is_code
+        for page in range(section.address // PAGE_BYTES, -(-section.end // PAGE_BYTES)):
+            permissions[page] = permissions.get(page, 0) | allowed
+    runs = groupby(enumerate(sorted(permissions)), key=lambda each: (each[1] - each[0], permissions[each[1]]))
+    spans = (([page for _, page in pages], allowed) for (_, allowed), pages in runs)
+    return [Region(pages[0] * PAGE_BYTES, len(pages) * PAGE_BYTES, allowed) for pages, allowed in spans]
+
+
+def _free_places(image: Image) -> Iterator[int]:
+    """Starts for our own regions, clear of the image, and of the ranges where Cortex-M parts have peripherals."""
+    for start in (*range(0x1000_0000, 0x4000_0000, _SPACING_BYTES), *range(0x6000_0000, 0xE000_0000, _SPACING_BYTES)):
+        start += _SPACING_BYTES // 2
+        if not any(each.address - 2 * _DATA_BYTES < start < each.end + _DATA_BYTES for each in image.sections):
+            yield start
+    raise SimulationError("The program leaves no room in the address space for its stack.")
+
+
 class Memory:
     def __init__(self, image: Image) -> None:
-        start = min(section.address for section in image.sections) // PAGE_BYTES * PAGE_BYTES
-        end = max(section.address + len(section.content) for section in image.sections)
-        self.exit_address = -(-end // PAGE_BYTES) * PAGE_BYTES
-        """Where a call returns to: the run ends there."""
-        self.code = Region(start, self.exit_address + PAGE_BYTES - start, UC_PROT_READ | UC_PROT_EXEC)
-        self.constants = Region(0x1000_0000, _DATA_BYTES, UC_PROT_READ)
-        self.buffers = Region(0x2000_0000, _DATA_BYTES, UC_PROT_READ | UC_PROT_WRITE)
-        self.stack = Region(0x3000_0000, STACK_BYTES, UC_PROT_READ | UC_PROT_WRITE)
-        self.regions = (self.code, self.constants, self.buffers, self.stack)
+        places = _free_places(image)
+        self.constants = Region(next(places), _DATA_BYTES, UC_PROT_READ)
+        self.buffers = Region(next(places), _DATA_BYTES, UC_PROT_READ | UC_PROT_WRITE)
+        self.stack = Region(next(places), STACK_BYTES, UC_PROT_READ | UC_PROT_WRITE)
+        exit_page = Region(next(places), PAGE_BYTES, UC_PROT_READ | UC_PROT_EXEC)
+        self.exit_address = exit_page.start + 16
+        """Where a call returns to: the run ends there. Unicorn looks at the byte before it, too."""
+        self._loaded = _image_regions(image)
+        self.regions = (self.buffers, self.stack, self.constants, *self._loaded, exit_page)
         self.stack_top = self.stack.start + STACK_BYTES
         self._guards: list[int] = []
-        for section in image.sections:
-            self.code.write(section.address, section.content)
+        self._writable = [section for section in image.sections if section.is_writable]
+        self._load(image.sections)
+
+    def _load(self, sections: Iterable[Section]) -> None:
+        for section, region in product(sections, self._loaded):
+            start, end = max(section.address, region.start), min(section.end, region.start + region.size_bytes)
+            if start < end:
+                region.write(start, section.content[start - section.address : end - section.address])
 
     def clear(self) -> None:
         self.constants.used_bytes = self.buffers.used_bytes = 0
         self._guards.clear()
+        self._load(self._writable)
 
     def place_buffer(self, buffer: Buffer) -> int:
         address = self.buffers.append(buffer.content.ljust(buffer.size_bytes, b"\0") + _PAINT * _GUARD_BYTES)

@@ -1,72 +1,14 @@
-/* Unicorn executes; this file gives it memory, feeds each block to the timing model, and notes why a run ended. */
+/* Sets Unicorn up, gives it memory, and notes why a run ended. engine.py calls these. */
+#include "machine.h"
+
 #include <stdlib.h>
-#include <unicorn/unicorn.h>
-
-#include "timing.h"
-
-enum { MAX_REGIONS = 16 };
-
-/* `Ending` in engine.py has the same values. */
-typedef enum { RETURNED, RUNAWAY, UNTIMED, BAD_READ, BAD_WRITE, BAD_FETCH, TRAPPED } ending;
 
 typedef struct {
-    uint64_t cycles, instructions;
-    uint64_t block_end;     /* of the last block entered */
+    uint64_t cycles;
+    uint64_t block_end; /* of the last block entered */
     uint64_t fault_address;
     uint32_t ending;
 } outcome;
-
-typedef struct {
-    state *current;
-    uint64_t cycles, cycle_limit;
-    uc_engine *engine;
-    ending ending;
-    uint64_t fault_address;
-    struct {
-        uint64_t start, size;
-        uint32_t permissions;
-    } regions[MAX_REGIONS];
-    unsigned region_count;
-    pipeline model;
-} machine;
-
-static void stop(machine *self, ending why)
-{
-    if (self->ending == RETURNED)
-        self->ending = why;
-    uc_emu_stop(self->engine);
-}
-
-static inline void take(machine *self, step *next)
-{
-    next->visits++;
-    self->current = next->to;
-    /* The limit is kept here: handing Unicorn an instruction count would halve its speed. */
-    if ((self->cycles += next->cycles) > self->cycle_limit)
-        stop(self, RUNAWAY);
-}
-
-__attribute__((noinline)) static void take_new_step(machine *self, uint64_t address, uint32_t size)
-{
-    step *made = pipeline_add_step(&self->model, self->current, address, size);
-    if (made)
-        take(self, made);
-    else
-        stop(self, UNTIMED);
-}
-
-static void on_block(uc_engine *engine, uint64_t address, uint32_t size, void *context)
-{
-    (void)engine;
-    machine *self = context;
-    for (step *next = self->current->steps; next; next = next->sibling) {
-        if (next->address == address && next->size == size) {
-            take(self, next);
-            return;
-        }
-    }
-    take_new_step(self, address, size);
-}
 
 /* RAM that the TLB marks as not executable spares every store Unicorn's check for self-modifying code. */
 static bool on_tlb_fill(uc_engine *engine, uint64_t address, uc_mem_type access, uc_tlb_entry *entry, void *context)
@@ -91,24 +33,45 @@ void machine_close(machine *self)
     if (self->engine)
         uc_close(self->engine);
     pipeline_free(&self->model);
+    bus_close(&self->bus);
     free(self);
 }
 
-machine *machine_open(int architecture, int mode, describe_block describe)
+/* A negative model leaves Unicorn's usual one. */
+machine *machine_open(int architecture, int mode, int cpu_model, const bus_shape *memories, bool has_probes,
+                      describe_block describe)
 {
     machine *self = calloc(1, sizeof *self);
     if (!self)
         return NULL;
     self->model.describe = describe;
     uc_hook hook;
-    if (uc_open((uc_arch)architecture, (uc_mode)mode, &self->engine) ||
+    if (!bus_open(&self->bus, memories) || uc_open((uc_arch)architecture, (uc_mode)mode, &self->engine) ||
+        (cpu_model >= 0 && uc_ctl_set_cpu_model(self->engine, cpu_model)) ||
         uc_ctl_set_tcg_buffer_size(self->engine, 16u << 20) || uc_ctl_tlb_mode(self->engine, UC_TLB_VIRTUAL) ||
         uc_hook_add(self->engine, &hook, UC_HOOK_TLB_FILL, (void *)on_tlb_fill, self, 1, 0) ||
-        uc_hook_add(self->engine, &hook, UC_HOOK_BLOCK, (void *)on_block, self, 1, 0)) {
+        uc_hook_add(self->engine, &hook, UC_HOOK_BLOCK, (void *)(has_probes ? on_probed_block : on_block), self, 1, 0)) {
         machine_close(self);
         return NULL;
     }
     return self;
+}
+
+/* Lets the probes from `first` to `last` see their instructions. It must come before any code runs. */
+bool machine_watch(machine *self, uint64_t first, uint64_t last)
+{
+    uc_hook hook;
+    return !uc_hook_add(self->engine, &hook, UC_HOOK_CODE, (void *)on_instruction, self, first, last);
+}
+
+bool machine_add_flash(machine *self, uint32_t start, uint32_t size)
+{
+    return bus_add_flash(&self->bus, start, size);
+}
+
+void machine_empty_caches(machine *self)
+{
+    bus_empty_caches(&self->bus);
 }
 
 /* Maps the caller's memory, which must outlive the machine. */
@@ -135,20 +98,23 @@ uint64_t machine_get(machine *self, int number)
     return value;
 }
 
-/* Runs from `entry` until control reaches `exit_address`. */
-void machine_run(machine *self, uint64_t entry, uint64_t exit_address, uint64_t cycle_limit, outcome *result,
-                 uint64_t *cycles_by_routine)
+/* Runs from `entry` until control reaches `exit_address`. The observer may be null. */
+void machine_run(machine *self, uint64_t entry, uint64_t exit_address, uint64_t cycle_limit, observer *watching,
+                 outcome *result, account *accounts)
 {
     self->current = &self->model.start;
     self->cycles = 0;
     self->cycle_limit = cycle_limit;
+    self->observer = watching;
     self->ending = RETURNED;
+    bus_restart(&self->bus);
     if (uc_emu_start(self->engine, entry, exit_address, 0, 0) && self->ending == RETURNED)
         self->ending = TRAPPED;
+    finish_block(self);
+    pipeline_collect(&self->model, accounts);
     *result = (outcome){
         .cycles = self->cycles,
-        .instructions = pipeline_collect(&self->model, cycles_by_routine),
-        .block_end = self->current->fall_through,
+        .block_end = self->current->left.fall_through,
         .fault_address = self->fault_address,
         .ending = self->ending,
     };

@@ -1,0 +1,50 @@
+/* One simulated core: Unicorn executes, and the hooks count. */
+#ifndef MACHINE_H
+#define MACHINE_H
+
+#include <unicorn/unicorn.h>
+
+#include "bus.h"
+#include "observer.h"
+#include "timing.h"
+
+enum { MAX_REGIONS = 64 };
+
+/* `Ending` in engine.py has the same values. */
+typedef enum { RETURNED, RUNAWAY, UNTIMED, BAD_READ, BAD_WRITE, BAD_FETCH, TRAPPED } ending;
+
+typedef struct {
+    state *current;
+    uint64_t cycles, cycle_limit;
+    step *running;
+    const probe *next_probe, *probes_end; /* of the running block */
+    observer *observer;
+    uc_engine *engine;
+    ending ending;
+    uint64_t fault_address;
+    struct {
+        uint64_t start, size;
+        uint32_t permissions;
+    } regions[MAX_REGIONS];
+    unsigned region_count;
+    bus bus;
+    pipeline model;
+} machine;
+
+static inline void stop(machine *self, ending why)
+{
+    if (self->ending == RETURNED)
+        self->ending = why;
+    uc_emu_stop(self->engine);
+}
+
+/* Enough for a core whose blocks have no probes. */
+void on_block(uc_engine *engine, uint64_t address, uint32_t size, void *context);
+
+void on_probed_block(uc_engine *engine, uint64_t address, uint32_t size, void *context);
+void on_instruction(uc_engine *engine, uint64_t address, uint32_t size, void *context);
+
+/* The probes that are left when a block ends belong to instructions that were skipped. */
+void finish_block(machine *self);
+
+#endif

@@ -1,0 +1,108 @@
+"""The compiler for a target: the bundled clang, or the user's GCC."""
+
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Protocol
+
+from cyclescout.common.errors import BuildError, InputError
+from cyclescout.native.isa import InstructionSet
+from cyclescout.native.toolchain.compiler import CLANG_HEADERS, STRICT_FLAGS, compiler_version, zig, zig_version
+
+GCC_VARIABLES = {"arm": "CYCLESCOUT_GCC_ARM", "riscv": "CYCLESCOUT_GCC_RISCV"}
+"""By family. A compiler is a program that gets run, so only the environment may name one, and never a target."""
+
+
+class Compiler(Protocol):
+    @property
+    def identity(self) -> str:
+        """For cache keys."""
+        ...
+
+    @property
+    def version(self) -> str: ...
+
+    def core_flags(self, isa: InstructionSet) -> tuple[str, ...]: ...
+
+    def compile(self, *arguments: str | Path, folder: Path, is_c: bool) -> None: ...
+
+    def link(self, isa: InstructionSet, script: Path, objects: list[str], output: str, folder: Path) -> None:
+        """The relocations stay in the output, because they tell which function reaches which."""
+        ...
+
+
+@dataclass(frozen=True)
+class BundledClang:
+    @property
+    def identity(self) -> str:
+        return zig_version()
+
+    @property
+    def version(self) -> str:
+        return compiler_version()
+
+    def core_flags(self, isa: InstructionSet) -> tuple[str, ...]:
+        # For Arm, clang would otherwise give up a register to a frame pointer, as GCC does not.
+        return (f"--target={isa.clang_triple}", *isa.compiler_flags, *["-fomit-frame-pointer"] * (isa.family == "arm"))
+
+    def compile(self, *arguments: str | Path, folder: Path, is_c: bool) -> None:
+        checks = (*STRICT_FLAGS, "-fstack-usage", "-nostdinc", "-isystem", CLANG_HEADERS) if is_c else ()
+        zig("clang", "-Wno-unused-command-line-argument", *checks, *arguments, folder=folder)
+
+    def link(self, isa: InstructionSet, script: Path, objects: list[str], output: str, folder: Path) -> None:
+        zig("ld.lld", "--emit-relocs", "-e", "0", "-T", script, *objects, "-o", output, folder=folder)
+
+
+@dataclass(frozen=True)
+class Gcc:
+    path: str
+    version: str
+    machine: str
+
+    @property
+    def identity(self) -> str:
+        return f"{self.path} {self.version}"
+
+    def core_flags(self, isa: InstructionSet) -> tuple[str, ...]:
+        return (*isa.compiler_flags, "-fno-pic", "-fno-stack-protector")
+
+    def compile(self, *arguments: str | Path, folder: Path, is_c: bool) -> None:
+        # Its warnings change from version to version, and are no reason to stop a user.
+        self._run(*(("-std=c11", "-fstack-usage") if is_c else ()), *arguments, folder=folder)
+
+    def link(self, isa: InstructionSet, script: Path, objects: list[str], output: str, folder: Path) -> None:
+        options = ("-nostdlib", "-static", "-Wl,--emit-relocs,--build-id=none,-e,0", "-T", script)
+        self._run(*isa.compiler_flags, *options, *objects, "-lgcc", "-o", output, folder=folder)
+
+    def _run(self, *arguments: str | Path, folder: Path) -> None:
+        result = subprocess.run([self.path, *arguments], cwd=folder, capture_output=True, text=True, check=False)
+        if result.returncode:
+            raise BuildError(f"{self.path} failed:\n{result.stderr.strip()}")
+
+
+def compiler_for(isa: InstructionSet) -> Compiler:
+    if not (named := os.environ.get(GCC_VARIABLES[isa.family], "").strip()):
+        return BundledClang()
+    gcc = find_gcc(named)
+    if not gcc.machine.startswith(isa.family):
+        raise InputError(f"{named} compiles for {gcc.machine}, so it cannot build for {isa.name}.")
+    return gcc
+
+
+@cache
+def find_gcc(name_or_path: str) -> Gcc:
+    if not (found := shutil.which(Path(name_or_path).expanduser())):
+        raise InputError(f"Cannot run the compiler {name_or_path}: there is no such program.")
+    path = str(Path(found).absolute())
+
+    def ask(question: str) -> str:
+        try:
+            answer = subprocess.run([path, question], capture_output=True, text=True, check=True, timeout=60).stdout
+            return answer.splitlines()[0]
+        except (OSError, subprocess.SubprocessError, IndexError):
+            raise InputError(f"{name_or_path} is not GCC: it does not answer {question}.") from None
+
+    return Gcc(path, ask("--version"), ask("-dumpmachine"))

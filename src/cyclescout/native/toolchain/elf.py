@@ -1,0 +1,95 @@
+"""Reading an image from an ELF file."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from io import BytesIO
+from typing import Any
+
+from elftools.elf.constants import SH_FLAGS
+from elftools.elf.elffile import ELFFile
+from elftools.elf.enums import ENUM_RELOC_TYPE_ARM
+from elftools.elf.relocation import RelocationSection
+from elftools.elf.sections import Symbol, SymbolTableSection
+
+from cyclescout.native.toolchain.image import Build, Definition, Image, Section, index_at
+
+
+def read_image(content: bytes, build: Build) -> Image:
+    elf = ELFFile(BytesIO(content))
+    table = elf.get_section_by_name(".symtab")
+    symbols = list(table.iter_symbols()) if isinstance(table, SymbolTableSection) else []
+    global_pointer = next((symbol["st_value"] for symbol in symbols if symbol.name == "__global_pointer$"), 0)
+    image = Image(build, content, tuple(_sections(elf)), tuple(_definitions(elf, symbols)), global_pointer)
+    reaches: list[set[str]] = [set() for _ in image.definitions]
+    for user_address, used_address in _references(elf, symbols, image):
+        user, used = image.index_at(user_address), image.index_at(used_address)
+        if user is not None and used is not None and user != used:
+            reaches[user].add(image.definitions[used].name)
+    linked = (replace(each, reaches=frozenset(names)) for each, names in zip(image.definitions, reaches, strict=True))
+    return replace(image, definitions=tuple(linked))
+
+
+def loaded_sections(elf: ELFFile) -> list[Any]:
+    return [each for each in elf.iter_sections() if each["sh_flags"] & SH_FLAGS.SHF_ALLOC and each["sh_size"]]
+
+
+def _sections(elf: ELFFile) -> Iterator[Section]:
+    copied = [segment for segment in elf.iter_segments("PT_LOAD") if segment["p_paddr"] != segment["p_vaddr"]]
+    for section in loaded_sections(elf):
+        is_writable = bool(section["sh_flags"] & SH_FLAGS.SHF_WRITE)
+        is_code = bool(section["sh_flags"] & SH_FLAGS.SHF_EXECINSTR)
+        is_in_ram = is_writable or any(segment.section_in_segment(section) for segment in copied)
+        yield Section(section["sh_addr"], section.data(), is_code, is_writable, is_in_ram)
+
+
+def _definitions(elf: ELFFile, symbols: list[Symbol]) -> list[Definition]:
+    """Assembly often gives a function neither type nor size: then it is a global label, and runs up to the next."""
+    tag = int(elf["e_machine"] == "EM_ARM")
+    code_ends = {
+        number: section["sh_addr"] + section["sh_size"]
+        for number, section in enumerate(elf.iter_sections())
+        if section["sh_flags"] & SH_FLAGS.SHF_EXECINSTR
+    }
+    sized, unsized = [], []
+    for symbol in symbols:
+        kind, is_global = symbol["st_info"]["type"], symbol["st_info"]["bind"] != "STB_LOCAL"
+        is_function = symbol["st_shndx"] in code_ends and (kind == "STT_FUNC" or (kind == "STT_NOTYPE" and is_global))
+        mark = tag * is_function
+        address = symbol["st_value"] & ~mark
+        found = Definition(symbol.name, address, symbol["st_size"], is_global, is_function, address | mark)
+        if found.size_bytes and (is_function or kind == "STT_OBJECT"):
+            sized.append(found)
+        elif is_function and address < code_ends[symbol["st_shndx"]]:
+            unsized.append(replace(found, size_bytes=code_ends[symbol["st_shndx"]] - address))
+
+    def place(definition: Definition) -> tuple[int, bool]:
+        return definition.address, definition.is_global
+
+    sized.sort(key=place)
+    starts = {each.address for each in (*sized, *unsized)}
+    labels = [
+        replace(each, size_bytes=min([each.size_bytes, *(at - each.address for at in starts if at > each.address)]))
+        for each in unsized
+        if (around := index_at(sized, each.address)) is None or sized[around].address == each.address
+    ]
+    return sorted((*labels, *sized), key=place)
+
+
+def _references(elf: ELFFile, symbols: list[Symbol], image: Image) -> Iterator[tuple[int, int]]:
+    """Pairs of addresses: where something is used, and where it stands."""
+    for section in elf.iter_sections():
+        if not isinstance(section, RelocationSection):
+            continue
+        if not elf.get_section(section["sh_info"])["sh_flags"] & SH_FLAGS.SHF_ALLOC:
+            continue
+        for relocation in section.iter_relocations():
+            place, symbol = relocation["r_offset"], symbols[relocation["r_info_sym"]]
+            if symbol["st_info"]["type"] in ("STT_FUNC", "STT_OBJECT"):
+                yield place, symbol["st_value"]
+            elif relocation.is_RELA():
+                yield place, symbol["st_value"] + relocation["r_addend"]
+            elif relocation["r_info_type"] == ENUM_RELOC_TYPE_ARM["R_ARM_ABS32"]:
+                # Arm keeps the addend in the word itself, where the linker has replaced it with the sum.
+                yield place, int.from_bytes(image.read(place, 4), "little")
+            else:
+                yield place, symbol["st_value"]
