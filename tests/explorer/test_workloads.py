@@ -31,6 +31,7 @@ def load(tmp_path):
         VALID.encode("utf-16"),
         VALID.encode("utf-16-be"),
         VALID.encode("cp1252"),
+        f"```toml\n{VALID}```\n".encode(),
         VALID.replace(" = ", "\xa0=\xa0").encode(),
         VALID.replace("00ff10", "0x00, 0xFF, 0x10").encode(),
         VALID.replace('"00ff10"', '"""\n00:FF:\n10\n"""').encode(),

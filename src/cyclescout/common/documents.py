@@ -22,7 +22,8 @@ _STRING_OR_SPACE = re.compile(
 
 
 def _printable(text: str) -> str:
-    if not "".join(text.split()).isprintable():
+    # Persian, Indic scripts and emoji need the two joiners.
+    if not re.sub(r"[\s\u200c\u200d]", "", text).isprintable():
         raise ValueError("control characters are not allowed")
     return " ".join(text.split())
 
@@ -92,6 +93,8 @@ def parse_hex(text: str) -> bytes:
 
 
 def parse_toml(text: str, source: str) -> dict[str, Any]:
+    if fenced := re.fullmatch(r"(?s)\s*```\w*\n(.*\n)```\s*", text):
+        text = "\n" + fenced[1]
     if "\xa0" in text:
         # Inside a string, a no-break space is the user's data.
         text = _STRING_OR_SPACE.sub(lambda found: " " if found[0] == "\xa0" else found[0], text)
