@@ -4,6 +4,7 @@
 >>> explore("ssl-handset", "handset").stages[1].winner.config  # doctest: +SKIP
 """
 
+from cyclescout.explorer.boards import Board, BoardFacts, import_logs, plan_bench
 from cyclescout.explorer.exploration import explore
 from cyclescout.explorer.options import Options
 from cyclescout.explorer.results import Exploration, Row, StageResult
@@ -12,6 +13,8 @@ from cyclescout.explorer.workloads import Workload, load_workload
 from cyclescout.native.targets import Target, load_target
 
 __all__ = [
+    "Board",
+    "BoardFacts",
     "Exploration",
     "Options",
     "Row",
@@ -20,7 +23,9 @@ __all__ = [
     "Target",
     "Workload",
     "explore",
+    "import_logs",
     "load_target",
     "load_workload",
+    "plan_bench",
     "simulate",
 ]

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
-from cyclescout.common.cache import Cache, digest, folder_digest
+from cyclescout.common.cache import digest, folder_digest
 from cyclescout.common.errors import InputError
 from cyclescout.common.progress import Progress, silent
 from cyclescout.explorer.options import Options
 from cyclescout.explorer.spaces import SPACES
 from cyclescout.explorer.spaces.space import (
+    Concern,
     Configuration,
     Space,
     Stage,
@@ -49,6 +50,11 @@ class Candidates:
     def runs(self) -> dict[str, Run]:
         return {program: self.task.run(configuration) for program, configuration in self.programs.items()}
 
+    @cached_property
+    def concerns(self) -> dict[str, Sequence[Concern]]:
+        """By configuration's id."""
+        return {each.config: self.task.concerns(each) for each in (*self.configurations, self.conventional)}
+
     def trace(self, *, exact: bool, progress: Progress = silent) -> Traces:
         """In the order of `programs`."""
         groups: dict[tuple[float, Hashable], list[int]] = {}
@@ -58,11 +64,9 @@ class Candidates:
         phase = f"trace {self.stage.name}"
         return trace(list(self.runs.values()), longest_first, exact=exact, phase=phase, progress=progress)
 
-    def cached_trace(self, cache: Cache, *, exact: bool, progress: Progress = silent) -> Traces:
-        key = digest(spaces_fingerprint(), self.stage.model_dump_json(), f"{self.seed} {exact}", *self.programs)
-        return Traces.from_bytes(
-            cache.fetch("traces", key, lambda: self.trace(exact=exact, progress=progress).to_bytes())
-        )
+    def trace_key(self, *, exact: bool) -> str:
+        """A hash of all that the traces depend on."""
+        return digest(spaces_fingerprint(), self.stage.model_dump_json(), f"{self.seed} {exact}", *self.programs)
 
 
 @cache

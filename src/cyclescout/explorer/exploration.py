@@ -9,28 +9,28 @@ from time import perf_counter
 
 from cyclescout.common.cache import Cache, FileCache
 from cyclescout.common.progress import Progress, silent
+from cyclescout.explorer.boards import Board, load_target_or_board
+from cyclescout.explorer.boards.calibration import BoardCalibrations
 from cyclescout.explorer.calibration import Calibrations
-from cyclescout.explorer.candidates import Candidates, list_candidates
-from cyclescout.explorer.footprint import code_bytes, ram_bytes
+from cyclescout.explorer.candidates import list_candidates
 from cyclescout.explorer.options import Options
 from cyclescout.explorer.ranking import Estimate, PricedStage, accuracy_of, rank_stage, weakest_basis
-from cyclescout.explorer.results import Exploration, Provenance, Row, StageResult, Timing, Totals
+from cyclescout.explorer.results import Accuracy, Exploration, Provenance, Row, StageResult, Timing, Totals
+from cyclescout.explorer.traced import TracedStage, traced_stage
 from cyclescout.explorer.verification import Verifier
 from cyclescout.explorer.workloads import Workload, load_workload
-from cyclescout.macromodels.call_graphs import CallGraphs
 from cyclescout.macromodels.model import Calibration
-from cyclescout.macromodels.pricing import estimate
-from cyclescout.native.isa import INSTRUCTION_SETS
+from cyclescout.macromodels.pricing import entry_cycles
 from cyclescout.native.library import source_hash
 from cyclescout.native.meters.simulator import Simulator
-from cyclescout.native.targets import Target, load_target
-from cyclescout.native.tracer import Traces
+from cyclescout.native.targets import Target
+from cyclescout.native.toolchain.image import Image
 from cyclescout.native.tracer.engine import engine
 
 
 def explore(
     workload: Workload | str | Path,
-    target: Target | str | Path,
+    target: Target | Board | str | Path,
     options: Options | None = None,
     *,
     cache: Cache | None = None,
@@ -39,25 +39,32 @@ def explore(
 ) -> Exploration:
     """Rank every configuration of every stage. A name or a path is loaded first.
 
+    On a board, the models come from its measured readings and nothing is simulated.
     `on_calibration` is handed each calibration that the result names, with its samples.
     """
     workload = workload if isinstance(workload, Workload) else load_workload(workload)
-    target = target if isinstance(target, Target) else load_target(target)
+    target = target if isinstance(target, Target | Board) else load_target_or_board(target)
     options, cache = options or Options(), cache or FileCache()
     stages = list_candidates(workload, options)
-    simulator = build(target, progress)
+    calibrations: Calibrations | BoardCalibrations
+    if isinstance(target, Board):
+        options, simulator = options.model_copy(update={"verify": 0}), None
+        calibrations = BoardCalibrations(target, cache, progress)
+    else:
+        simulator = build(target, progress)
+        calibrations = Calibrations(simulator, cache, progress)
+    image = simulator.image if simulator else None
 
     watch = _Stopwatch()
-    calibrations = Calibrations(simulator, cache, progress)
     used: dict[str, Calibration] = {}
     priced = []
     for candidates in stages:
         with watch.timing("trace_s"):
-            traces = candidates.cached_trace(cache, exact=options.exact, progress=progress)
+            stage = traced_stage(candidates, cache, exact=options.exact, progress=progress)
         with watch.timing("calibrate_s"):
-            calibration = calibrations.covering(candidates.space, candidates.task.key_bits, traces)
+            calibration = calibrations.covering(candidates.space, stage.candidates.task.key_bits, stage.traces)
         with watch.timing("price_s"):
-            priced.append(_price(candidates, traces, calibration, simulator))
+            priced.append(_price(stage, calibration, target, image))
         used[calibration.id] = calibration
     with watch.timing("verify_s"):
         results, fixed = _verify_and_rank(priced, options, Verifier(simulator, priced, progress))
@@ -70,10 +77,15 @@ def explore(
         target=target.name,
         seed=options.seed,
         clock_hz=target.clock_hz,
+        energy_pj_per_cycle=target.energy_pj_per_cycle,
+        calibration_basis=calibration.basis,
         stages=results,
         totals=Totals(_total(conventional), _total(fixed) if fixed else None, _total(winners)),
         totals_basis=weakest_basis((*winners, *conventional, *fixed)),
         accuracy=accuracy_of((*stage.ranking, stage.conventional) for stage in results),
+        bench_accuracy=Accuracy.of(calibrations.errors_percent)
+        if isinstance(calibrations, BoardCalibrations)
+        else None,
         timing=Timing(**watch.seconds),
         provenance=Provenance(
             workload=workload.model_dump(mode="json", exclude_none=True),
@@ -81,8 +93,8 @@ def explore(
             options=options,
             models={key: calibration.models for key, calibration in used.items()},
             source_hash=source_hash(),
-            compiler=simulator.image.build.compiler,
-            compiler_flags=simulator.image.build.flags,
+            compiler=image.build.compiler if image else getattr(target, "compiler", "") or "unknown",
+            compiler_flags=image.build.flags if image else (),
             cyclescout_version=version("cyclescout"),
         ),
     )
@@ -109,16 +121,15 @@ class _Stopwatch:
         self.seconds[name] += perf_counter() - start
 
 
-def _price(candidates: Candidates, traces: Traces, calibration: Calibration, simulator: Simulator) -> PricedStage:
-    image, word_bytes = simulator.image, INSTRUCTION_SETS[simulator.target.isa].word_bytes
-    cycles = estimate(traces, calibration.models).tolist()
-    graphs = CallGraphs.of(list(candidates.programs), traces, calibration.models)
+def _price(stage: TracedStage, calibration: Calibration, target: Target | Board, image: Image | None) -> PricedStage:
+    word_bytes = 0 if isinstance(target, Board) else target.instruction_set.word_bytes
+    by_entry = entry_cycles(stage.traces, calibration.models)
     estimates = {}
-    for (program, configuration), total in zip(candidates.programs.items(), cycles, strict=True):
-        run, table = candidates.runs[program], candidates.task.table(configuration)
-        memory = ram_bytes(image, run, graphs.calls_made(program)), code_bytes(image, run, table, word_bytes)
-        estimates[program] = Estimate(round(total), *memory)
-    return PricedStage(candidates, calibration.id, estimates, graphs)
+    for (program, needs), cycles in zip(stage.needs.items(), stage.traces.sum_by_run(by_entry).tolist(), strict=True):
+        ram, code = (needs.ram_bytes(image), needs.code_bytes(image, word_bytes)) if image else (None, None)
+        estimates[program] = Estimate(round(cycles), ram, code, needs.workspace_bytes)
+    graphs = stage.call_counts.priced(by_entry)
+    return PricedStage(stage.candidates, calibration.id, estimates, graphs, target.clock_hz, target.energy_pj_per_cycle)
 
 
 def _verify_and_rank(

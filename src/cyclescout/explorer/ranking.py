@@ -12,8 +12,13 @@ from cyclescout.macromodels.call_graphs import CallGraphs
 @dataclass(frozen=True, slots=True)
 class Estimate:
     cycles: int
-    ram_bytes: int
-    code_bytes: int
+    ram_bytes: int | None
+    code_bytes: int | None
+    workspace_bytes: int
+
+    @property
+    def order(self) -> tuple[int, int]:
+        return self.cycles, self.ram_bytes or self.workspace_bytes
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,10 +28,12 @@ class PricedStage:
     estimates: Mapping[str, Estimate]
     """By program."""
     call_graphs: CallGraphs
+    clock_hz: int
+    energy_pj_per_cycle: float | None
 
     def by_estimate(self) -> list[str]:
         ranked = dict.fromkeys(configuration.program for configuration in self.candidates.configurations)
-        return sorted(ranked, key=lambda program: (self.estimates[program].cycles, self.estimates[program].ram_bytes))
+        return sorted(ranked, key=lambda program: self.estimates[program].order)
 
     def order(self, leader_count: int, simulated: Mapping[str, int]) -> list[str]:
         """By estimate, but the leaders take the order of their simulated cycles."""
@@ -35,10 +42,11 @@ class PricedStage:
 
 
 def rank_stage(priced: PricedStage, order: Sequence[str], simulated: Mapping[str, int]) -> StageResult:
-    candidates = priced.candidates
+    candidates, energy = priced.candidates, priced.energy_pj_per_cycle
 
     def row(rank: int, configuration: Configuration) -> Row:
-        estimate, concerns = priced.estimates[configuration.program], candidates.task.concerns(configuration)
+        estimate, concerns = priced.estimates[configuration.program], candidates.concerns[configuration.config]
+        cycles = simulated.get(configuration.program, estimate.cycles)
         return Row(
             rank=rank,
             config=configuration.config,
@@ -47,8 +55,11 @@ def rank_stage(priced: PricedStage, order: Sequence[str], simulated: Mapping[str
             estimated_cycles=estimate.cycles,
             simulated_cycles=simulated.get(configuration.program),
             measured_cycles=None,
+            estimated_time_ms=1000 * cycles / priced.clock_hz,
+            estimated_energy_uj=None if energy is None else cycles * energy / 1e6,
             ram_bytes=estimate.ram_bytes,
             code_bytes=estimate.code_bytes,
+            workspace_bytes=estimate.workspace_bytes,
             deployable=not any(concern.prevents_deployment for concern in concerns),
             warnings=tuple(concern.warning for concern in concerns),
         )
@@ -90,5 +101,4 @@ def weakest_basis(rows: Iterable[Row]) -> Basis:
 def accuracy_of(stages: Iterable[Iterable[Row]]) -> Accuracy | None:
     """Over the rows of some stages."""
     programs = (row for rows in stages for row in {row.program: row for row in rows}.values())
-    errors = [abs(row.error_percent) for row in programs if row.error_percent is not None]
-    return Accuracy(len(errors), sum(errors) / len(errors), max(errors)) if errors else None
+    return Accuracy.of(error for row in programs if (error := row.error_percent) is not None)

@@ -1,7 +1,8 @@
 """What an exploration finds. These are also the shapes of its JSON."""
 
-from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, InstanceOf
 from pydantic.json_schema import SkipJsonSchema
@@ -27,8 +28,14 @@ class Row:
     """The models' own figure, also after a simulation."""
     simulated_cycles: int | None
     measured_cycles: int | None
-    ram_bytes: int
-    code_bytes: int
+    estimated_time_ms: float
+    estimated_energy_uj: float | None
+    """Both are `cycles` at the target's clock and energy per cycle, so estimates even where the cycles are not."""
+    ram_bytes: int | None
+    code_bytes: int | None
+    """Both are None on a board, whose stack frames and instructions are unknown."""
+    workspace_bytes: int
+    """The part of `ram_bytes` that is not stack."""
     deployable: bool
     warnings: tuple[str, ...]
 
@@ -48,14 +55,29 @@ class Row:
         """How far the estimate lies above the simulation or measurement."""
         return None if self.basis == "estimated" else 100 * (self.estimated_cycles / self.cycles - 1)
 
+    def simulated(self, cycles: int) -> Self:
+        """The row once it is simulated."""
+        ratio, energy = cycles / self.cycles, self.estimated_energy_uj
+        return replace(
+            self,
+            simulated_cycles=cycles,
+            estimated_time_ms=ratio * self.estimated_time_ms,
+            estimated_energy_uj=None if energy is None else ratio * energy,
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class Accuracy:
-    """Estimates against simulation, with each distinct program counted once."""
+    """Estimates against simulation or measurement, with each distinct program counted once."""
 
     program_count: int
     mean_error_percent: float
     worst_error_percent: float
+
+    @classmethod
+    def of(cls, errors_percent: Iterable[float]) -> Self | None:
+        errors = [abs(error) for error in errors_percent]
+        return cls(len(errors), sum(errors) / len(errors), max(errors)) if errors else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,10 +153,15 @@ class Exploration:
     target: str
     seed: int
     clock_hz: int
+    energy_pj_per_cycle: float | None
+    calibration_basis: Literal["simulated", "measured"]
+    """Where the models' cycles come from. If from a board, every row is an estimate and nothing is simulated."""
     stages: tuple[StageResult, ...]
     totals: Totals
     totals_basis: Basis
     accuracy: Accuracy | None
+    bench_accuracy: Accuracy | None
+    """On a board: over the whole programs that its bench timed and no fit saw."""
     timing: Timing
     provenance: Provenance
 
@@ -146,3 +173,6 @@ class Exploration:
 
     def milliseconds(self, cycles: float) -> float:
         return 1000 * cycles / self.clock_hz
+
+    def microjoules(self, cycles: float) -> float | None:
+        return None if self.energy_pj_per_cycle is None else cycles * self.energy_pj_per_cycle / 1e6

@@ -12,7 +12,7 @@ _RUNAWAY_FACTOR = 4
 
 
 class Verifier:
-    def __init__(self, simulator: Simulator, stages: Sequence[PricedStage], progress: Progress) -> None:
+    def __init__(self, simulator: Simulator | None, stages: Sequence[PricedStage], progress: Progress) -> None:
         self._simulator = simulator
         self._progress = progress
         self.simulated: dict[PricedStage, dict[str, int]] = {stage: {} for stage in stages}
@@ -24,6 +24,7 @@ class Verifier:
         pending.sort(key=lambda item: -item[0].estimates[item[1]].cycles)
 
         def simulate_one(item: tuple[PricedStage, str]) -> None:
+            assert self._simulator is not None, "a board's rows are never verified"
             stage, program = item
             limit = _RUNAWAY_FACTOR * stage.estimates[program].cycles
             self.simulated[stage][program] = self._simulator.simulate(stage.candidates.runs[program], limit).cycles

@@ -1,7 +1,7 @@
 """From an application's traces and a meter to a calibration."""
 
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -18,7 +18,7 @@ _PROGRESS_STEP = 100
 
 
 @cache
-def _method_fingerprint() -> str:
+def method_fingerprint() -> str:
     return digest(tracer_fingerprint(), folder_digest(Path(__file__).parent, ".py"))
 
 
@@ -31,7 +31,7 @@ def calibrate(
     progress: Progress = silent,
 ) -> Calibration:
     """Take the calibration from the cache, or make it. `demands_key` must change whenever the demands would."""
-    key = digest(_method_fingerprint(), meter.fingerprint, space, demands_key)
+    key = digest(method_fingerprint(), meter.fingerprint, space, demands_key)
 
     def compute() -> bytes:
         # scikit-learn and statsmodels take a second to import, which a cached calibration never needs.
@@ -49,4 +49,9 @@ def calibrate(
         models, samples = fit_models(stimuli, traces, cycles, progress)
         return CALIBRATION_JSON.dump_json(Calibration(key, space, meter.basis, models, samples))
 
-    return CALIBRATION_JSON.validate_json(cache.fetch("calibrations", key, compute))
+    return _parsed(cache.fetch("calibrations", key, compute))
+
+
+@lru_cache(maxsize=8)
+def _parsed(content: bytes) -> Calibration:
+    return CALIBRATION_JSON.validate_json(content)

@@ -8,8 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cyclescout.common.arrays import pack_arrays, unpack_arrays
-from cyclescout.macromodels.model import Macromodel
-from cyclescout.macromodels.pricing import entry_cycles
 from cyclescout.native.tracer import Traces
 
 
@@ -56,18 +54,6 @@ class CallGraphs(Mapping[str, tuple[CallEdge, ...]]):
         self._pair_numbers = pair_numbers
         self._sums = sums
 
-    @classmethod
-    def of(cls, programs: Sequence[str], traces: Traces, models: Mapping[str, Macromodel]) -> Self:
-        """`programs` names the traces' runs."""
-        numbers: dict[tuple[str | None, str], int] = {}
-        of_cell = np.array([numbers.setdefault((cell.caller, cell.routine), len(numbers)) for cell in traces.cells])
-        places, inverse = np.unique(traces.runs * len(numbers) + of_cell[traces.cell_numbers], return_inverse=True)
-        columns = (entry_cycles(traces, models), *traces.counts.T)
-        sums = np.column_stack([np.bincount(inverse, column) for column in columns]).astype(np.float64).round(2)
-        runs, pair_numbers = np.divmod(places, len(numbers))
-        pairs = [_Pair(caller, routine, traces.features[routine].events) for caller, routine in numbers]
-        return cls(programs, pairs, np.searchsorted(runs, np.arange(len(programs) + 1)), pair_numbers, sums)
-
     def __getitem__(self, program: str) -> tuple[CallEdge, ...]:
         span = self._span(program)
         edges = []
@@ -82,10 +68,6 @@ class CallGraphs(Mapping[str, tuple[CallEdge, ...]]):
     def __len__(self) -> int:
         return len(self._places)
 
-    def calls_made(self, program: str) -> frozenset[tuple[str | None, str]]:
-        """Each caller with each of its callees."""
-        return frozenset(self._pairs[number][:2] for number in self._pair_numbers[self._span(program)].tolist())
-
     def to_bytes(self) -> bytes:
         return pack_arrays([list(self._places), self._pairs], self._starts, self._pair_numbers, self._sums)
 
@@ -97,6 +79,36 @@ class CallGraphs(Mapping[str, tuple[CallEdge, ...]]):
     def _span(self, program: str) -> slice:
         place = self._places[program]
         return slice(self._starts[place], self._starts[place + 1])
+
+
+class CallCounts:
+    """Call graphs without their cycles, which are all that a target changes."""
+
+    def __init__(self, programs: Sequence[str], traces: Traces) -> None:
+        """`programs` names the traces' runs."""
+        numbers: dict[tuple[str | None, str], int] = {}
+        of_cell = np.array([numbers.setdefault((cell.caller, cell.routine), len(numbers)) for cell in traces.cells])
+        edges = traces.runs * len(numbers) + of_cell[traces.cell_numbers]
+        places, self._edge_of_entry = np.unique(edges, return_inverse=True)
+        runs, self._pair_numbers = np.divmod(places, len(numbers))
+        self._places = {program: place for place, program in enumerate(programs)}
+        self._calls = list(numbers)
+        self._pairs = [_Pair(caller, routine, traces.features[routine].events) for caller, routine in numbers]
+        self._starts = np.searchsorted(runs, np.arange(len(programs) + 1))
+        self._counts = np.column_stack([self._sum_by_edge(column) for column in traces.counts.T])
+
+    def calls_made(self, program: str) -> frozenset[tuple[str | None, str]]:
+        """Each caller with each of its callees."""
+        place = self._places[program]
+        numbers = self._pair_numbers[self._starts[place] : self._starts[place + 1]]
+        return frozenset(map(self._calls.__getitem__, numbers.tolist()))
+
+    def priced(self, entry_cycles: NDArray[np.float64]) -> CallGraphs:
+        sums = np.column_stack([self._sum_by_edge(entry_cycles), self._counts])
+        return CallGraphs(list(self._places), self._pairs, self._starts, self._pair_numbers, sums)
+
+    def _sum_by_edge(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        return np.bincount(self._edge_of_entry, values).astype(np.float64).round(2)
 
 
 def by_routine(graph: Iterable[CallEdge]) -> list[RoutineCost]:

@@ -12,16 +12,24 @@ from numpy.typing import NDArray
 
 from cyclescout.common.progress import Progress, silent
 from cyclescout.macromodels.model import HeldOutError, Macromodel, Sample
+from cyclescout.macromodels.outliers import find_outliers
 from cyclescout.macromodels.plan import Stimulus
 from cyclescout.macromodels.regression import fit_regions
 from cyclescout.native.tracer import Traces
 from cyclescout.native.tracer.traces import COUNT_COLUMNS
 
+_CLEARED_ERROR = 0.1
+
 
 def fit_models(
-    stimuli: Sequence[Stimulus], traces: Traces, cycles: Sequence[int], progress: Progress = silent
+    stimuli: Sequence[Stimulus],
+    traces: Traces,
+    cycles: Sequence[int],
+    progress: Progress = silent,
+    *,
+    noisy: bool = False,
 ) -> tuple[dict[str, Macromodel], dict[str, tuple[Sample, ...]]]:
-    """`traces` and `cycles` are those of the stimuli, in their order."""
+    """`traces` and `cycles` are those of the stimuli, in their order. Outliers are set aside if they are `noisy`."""
     total = np.array(cycles, dtype=float)
     held_out = np.array([stimulus.held_out for stimulus in stimuli])
     is_outermost = np.array([cell.caller is None for cell in traces.cells])[traces.cell_numbers]
@@ -35,18 +43,25 @@ def fit_models(
     estimated = np.zeros(len(stimuli))
     for done, routine in enumerate(_callees_first(traces), 1):
         rows, features = np.array(rows_by_routine[routine]), traces.features[routine]
-        callees, fitted = estimated[rows], rows[~held_out[rows]]
+        callees, outliers = estimated[rows], np.zeros(len(rows), dtype=bool)
+        if noisy:
+            outliers = find_outliers(
+                [stimuli[row].shape for row in rows], events[rows], total[rows] - callees, total[rows]
+            )
+        fitted = rows[~held_out[rows] & ~outliers]
         shapes = [stimuli[row].shape for row in fitted]
         regions = fit_regions(features, shapes, events[fitted], (total - estimated)[fitted], total[fitted])
         smallest, largest = (tuple(map(pick, zip(*shapes, strict=True))) for pick in (min, max))
         model = Macromodel(routine, features.sizes, features.events, smallest, largest, regions)
         estimated += _price_routine(model, traces)
+        # Regions explain some readings that one polynomial could not.
+        outliers &= ~np.isclose(estimated[rows], total[rows], rtol=_CLEARED_ERROR)
 
         counted = events[rows, : len(features.events)].astype(int).tolist()
         priced = np.round(np.column_stack([callees, estimated[rows]]), 2).tolist()
         samples[routine] = tuple(
-            Sample(stimuli[row].shape, tuple(counts), cycles[row], in_callees, in_all, stimuli[row].held_out)
-            for row, counts, (in_callees, in_all) in zip(rows, counted, priced, strict=True)
+            Sample(stimuli[row].shape, tuple(counts), cycles[row], in_callees, in_all, stimuli[row].held_out, outlier)
+            for row, counts, (in_callees, in_all), outlier in zip(rows, counted, priced, outliers.tolist(), strict=True)
         )
         models[routine] = replace(model, held_out=_held_out_error(samples[routine]))
         progress("fit", done, len(traces.features))
@@ -71,7 +86,7 @@ def _price_routine(model: Macromodel, traces: Traces) -> NDArray[np.float64]:
 
 
 def _held_out_error(samples: Sequence[Sample]) -> HeldOutError | None:
-    tested = [sample for sample in samples if sample.held_out]
+    tested = [sample for sample in samples if sample.held_out and not sample.outlier]
     if not tested:
         return None
     errors = [100 * abs(sample.estimated_cycles / sample.cycles - 1) for sample in tested]

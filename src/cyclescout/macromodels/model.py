@@ -129,6 +129,8 @@ class Sample:
     """What the callees' models account for. The routine's own model is fitted to the rest."""
     estimated_cycles: float
     held_out: bool
+    outlier: bool = False
+    """A board's reading that is too far from the others to trust. Neither the fit nor its error counts it."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """Chooses the calls to time: the sizes that the application uses, a spread of others, and a share to hold out."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 from random import Random
@@ -8,15 +8,31 @@ from random import Random
 from cyclescout.common.errors import CyclescoutError
 from cyclescout.macromodels.stimuli import Recipe, recipes
 from cyclescout.native.calls import Run
+from cyclescout.native.meters.board.operands import StreamRandom
 from cyclescout.native.tracer import Features, Shape, Traces, trace
 
-_MAX_USED_SHAPES = 48
-_OTHER_SHAPES_PER_SIZE = 40
 _SMALL_SIZE = 8
 """Up to here nearly every size takes a path of its own, so none can be inferred from the others."""
 _HELD_OUT_SHARE = 0.25
-_CALLS_PER_SHAPE = 3
-_CALLS_PER_EVENT = 24
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How many calls a routine gets."""
+
+    used_shapes: int
+    other_shapes_per_size: int
+    calls_per_shape: int
+    calls_per_event: int
+    tested_used_shapes: int
+    repeats_operands: bool
+    """Where a routine has no events, all calls of one shape are the same call."""
+    random: Callable[[str], Random]
+
+
+THOROUGH = Effort(48, 40, 3, 24, 8, False, Random)
+LEAN = Effort(6, 8, 2, 8, 2, True, StreamRandom)
+"""For a board, which must hold every call in its flash."""
 
 
 @dataclass(frozen=True)
@@ -51,14 +67,14 @@ def demands_of(*all_traces: Traces) -> dict[str, Demand]:
     return demands
 
 
-def plan_stimuli(demands: Mapping[str, Demand]) -> list[Stimulus]:
+def plan_stimuli(demands: Mapping[str, Demand], effort: Effort = THOROUGH) -> list[Stimulus]:
     """The same demands give the same stimuli. No workload's seed gives their operands."""
     demands = dict(demands)
     planned: dict[str, list[Stimulus]] = {}
     pending = sorted(demands)
     # A stimulus may call what the application never does, and its callees must be priced too.
     while pending:
-        planned |= {routine: list(_plan_routine(routine, demands[routine])) for routine in pending}
+        planned |= {routine: list(_plan_routine(routine, demands[routine], effort)) for routine in pending}
         runs = [stimulus.run for routine in pending for stimulus in planned[routine]]
         pending = []
         for routine, seen in sorted(demands_of(trace(runs, exact=True)).items()):
@@ -69,27 +85,29 @@ def plan_stimuli(demands: Mapping[str, Demand]) -> list[Stimulus]:
     return [stimulus for routine in sorted(planned) for stimulus in planned[routine]]
 
 
-def _plan_routine(routine: str, demand: Demand) -> Iterator[Stimulus]:
+def _plan_routine(routine: str, demand: Demand, effort: Effort) -> Iterator[Stimulus]:
     recipe = recipes().get(routine)
     if recipe is None:
         raise CyclescoutError(f"The routine {routine} has no recipe in macromodels/stimuli, so it cannot be timed.")
-    random = Random(f"calibration {routine}")
+    random = effort.random(f"calibration {routine}")
     used = sorted(demand.calls, key=lambda shape: (-demand.calls[shape], shape))
-    fitted, unseen = _choose_shapes(recipe, demand, used, random)
+    fitted, unseen = _choose_shapes(recipe, demand, used, effort, random)
+    repeats_operands = effort.repeats_operands and demand.features.sizes and not demand.features.events
 
     def stimuli(shapes: list[Shape], each: int, held_out: bool) -> Iterator[Stimulus]:
         for shape in shapes * each:
-            run = recipe.make(routine, random, **dict(zip(demand.features.sizes, shape, strict=True)))
+            source = effort.random(f"calibration {routine} {shape} {held_out}") if repeats_operands else random
+            run = recipe.make(routine, source, **dict(zip(demand.features.sizes, shape, strict=True)))
             yield Stimulus(shape, run, held_out)
 
-    wanted = _CALLS_PER_EVENT * max(0.5, len(demand.features.events))
-    yield from stimuli(fitted, max(_CALLS_PER_SHAPE, round(wanted / len(fitted))), held_out=False)
-    tested = unseen + used[:_SMALL_SIZE]
+    wanted = effort.calls_per_event * max(0.5, len(demand.features.events))
+    yield from stimuli(fitted, max(effort.calls_per_shape, round(wanted / len(fitted))), held_out=False)
+    tested = unseen + used[: effort.tested_used_shapes]
     yield from stimuli(tested, max(1, round(wanted / 2 / len(tested))), held_out=True)
 
 
 def _choose_shapes(
-    recipe: Recipe, demand: Demand, used: list[Shape], random: Random
+    recipe: Recipe, demand: Demand, used: list[Shape], effort: Effort, random: Random
 ) -> tuple[list[Shape], list[Shape]]:
     """The shapes to fit, and those that the fit must never see."""
     features, largest = demand.features, demand.largest
@@ -98,14 +116,14 @@ def _choose_shapes(
     box = [shape for shape in product(*ranges) if recipe.accepts(**dict(zip(features.sizes, shape, strict=True)))]
     edges = [pick(box, key=lambda shape: shape[place]) for place in range(len(largest)) for pick in (min, max)]
 
-    required = set(used[:_MAX_USED_SHAPES]) | set(edges)
+    required = set(used[: effort.used_shapes]) | set(edges)
     # Each small value of each size, with the other sizes as they fall.
     for place in range(len(largest)):
         for value in range(_SMALL_SIZE + 1):
             matching = [shape for shape in box if shape[place] == value]
-            required |= set(random.sample(matching, min(len(matching), 2 * len(largest))))
+            required |= set(random.sample(matching, min(len(matching), (effort.calls_per_shape - 1) * len(largest))))
 
     others = [shape for shape in box if shape not in required]
-    others = random.sample(others, min(len(others), _OTHER_SHAPES_PER_SIZE * len(largest)))
+    others = random.sample(others, min(len(others), effort.other_shapes_per_size * len(largest)))
     unseen_count = round(len(others) * _HELD_OUT_SHARE)
     return sorted(required | set(others[unseen_count:])), sorted(others[:unseen_count])

@@ -22,11 +22,11 @@ def _open(routine: str, random: Random) -> Run:
 
 def _find(routine: str, random: Random) -> Run:
     n = random.randint(1, 4)
-    opening = _open_call(n, random.choice((0, n)))
+    opening, found = _open_call(n, random.choice((0, n))), Buffer(8)
 
     def find() -> Call:
-        head, tail = (constant_limbs(number(random, n), n) for _ in range(2))
-        return Call(routine, (opening.arguments[0], head, tail, Buffer(8)))
+        key = constant_limbs(number(random, n), n)
+        return Call(routine, (opening.arguments[0], key, key, found))
 
     earlier = [find() for _ in range(random.randint(1, CACHE_SLOTS * 3 // 2))]
     return Run(random.choice(earlier) if random.random() < 0.3 else find(), (opening, *earlier))

@@ -90,7 +90,7 @@ def _quotient_of(t: int, m: _Modulus) -> int:
 
 def _step_on_product(expected: Callable[[int, _Modulus], int]) -> Callable[[str, Random, _Modulus], Run]:
     def make(routine: str, random: Random, m: _Modulus) -> Run:
-        t = m.residue(random)[0] * m.residue(random)[0]
+        t = random.randrange(m.value**2)
         repeated = m.multiplier.cached and random.random() < 0.3
         calls = [m.call(routine, writable_limbs(m.n), [writable_limbs(2 * m.n + 1, t)]) for _ in range(1 + repeated)]
         return m.run(calls[0], expected(t, m), *calls[1:])
@@ -99,7 +99,7 @@ def _step_on_product(expected: Callable[[int, _Modulus], int]) -> Callable[[str,
 
 
 def _cancel(routine: str, random: Random, m: _Modulus) -> Run:
-    t = m.residue(random)[0] * m.residue(random)[0]
+    t = random.randrange(m.value**2)
     operands = (writable_limbs(2 * m.n, t), constant_limbs(_quotient_of(t, m), m.n))
     return m.run(Call(routine, (writable_limbs(m.n), *operands, m.struct)), m.unscaled(t))
 

@@ -32,9 +32,9 @@ def _from_bytes(routine: str, random: Random, length: int) -> Run:
 
 
 def _to_bytes(routine: str, random: Random, length: int) -> Run:
-    data, r = random.randbytes(length), Buffer(length)
-    a = constant_limbs(int.from_bytes(data), -(-length // LIMB_BYTES))
-    return Run(Call(routine, (r, a, length)), output=r, expected=data)
+    a, r = random.getrandbits(8 * length), Buffer(length)
+    call = Call(routine, (r, constant_limbs(a, -(-length // LIMB_BYTES)), length))
+    return Run(call, output=r, expected=a.to_bytes(length))
 
 
 def _length(routine: str, random: Random) -> Run:

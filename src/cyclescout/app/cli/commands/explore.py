@@ -37,10 +37,11 @@ def explore(
     from cyclescout.app.storage.calibrations import save_calibration
     from cyclescout.app.storage.database import Database
     from cyclescout.app.storage.explorations import save_exploration
+    from cyclescout.explorer.boards import load_target_or_board
     from cyclescout.macromodels.model import Calibration
 
     options = options_from(axis, seed=seed, bits=bits, verify=_count_or_all(verify), exact=exact)
-    loaded = explorer.load_workload(workload), explorer.load_target(target)
+    loaded = explorer.load_workload(workload), load_target_or_board(target)
     database = Database()
     calibrations: list[Calibration] = []
     with progress_bars() as progress:

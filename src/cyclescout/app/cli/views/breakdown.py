@@ -12,7 +12,10 @@ def print_breakdown(breakdown: Breakdown) -> None:
     out.print(f"{row.config} in {breakdown.stage}", style="bold")
     simulated = "" if row.simulated_cycles is None else f", {row.simulated_cycles:,} simulated"
     out.print(f"{row.estimated_cycles:,} cycles estimated{simulated}")
-    out.print(f"{row.ram_bytes:,} bytes of RAM, {row.code_bytes:,} of code")
+    if row.ram_bytes is None:
+        out.print(f"{row.workspace_bytes:,} bytes of workspace; stack and code are unknown on a board")
+    else:
+        out.print(f"{row.ram_bytes:,} bytes of RAM, {row.code_bytes:,} of code")
     print_warnings(out, row)
 
     routines = table("Routine", ">Calls", ">Own cycles\n(estimated)", ">Share", "Events")

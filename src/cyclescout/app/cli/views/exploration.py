@@ -7,6 +7,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from cyclescout.app.cli.terminal import console, table
+from cyclescout.app.cli.views.units import bytes_or_unknown, time_and_energy
 from cyclescout.explorer.results import Exploration, Row, StageResult
 
 
@@ -19,7 +20,7 @@ def print_exploration(exploration_id: str, result: Exploration, stages: Sequence
         out.print()
         _print_stage(out, result, stage, top)
 
-    totals = table("All stages", f">Cycles ({result.totals_basis})", ">ms", ">Saving")
+    totals = table("All stages", f">Cycles ({result.totals_basis})", ">Estimated", ">Saving")
     for name, cycles in (
         ("Conventional", result.totals.conventional),
         ("Fixed: the first stage's winner", result.totals.fixed),
@@ -29,11 +30,22 @@ def print_exploration(exploration_id: str, result: Exploration, stages: Sequence
             totals.add_row(name, "not allowed in every stage")
         else:
             saving = 100 * (1 - cycles / result.totals.conventional)
-            totals.add_row(name, f"{cycles:,}", f"{result.milliseconds(cycles):,.2f}", f"{saving:.1f} %")
+            cost = time_and_energy(result.milliseconds(cycles), result.microjoules(cycles))
+            totals.add_row(name, f"{cycles:,}", cost, f"{saving:.1f} %")
     out.print("", totals, "", sep="\n")
     if accuracy := result.accuracy:
         out.print(
             f"Estimates differ from the {accuracy.program_count} simulated programs by "
+            f"{accuracy.mean_error_percent:.3f} % (mean) and {accuracy.worst_error_percent:.3f} % (worst)."
+        )
+    if result.calibration_basis == "measured":
+        out.print(
+            "The estimates come from models measured on the board, and nothing is simulated. RAM counts the "
+            "workspace alone: stack and code depend on the board's compiler."
+        )
+    if accuracy := result.bench_accuracy:
+        out.print(
+            f"Estimates differ from the {accuracy.program_count} programs that the bench measured by "
             f"{accuracy.mean_error_percent:.3f} % (mean) and {accuracy.worst_error_percent:.3f} % (worst)."
         )
     out.print(f"Stored. `cyclescout show {exploration_id} --top 20` shows more.")
@@ -46,7 +58,8 @@ def _print_stage(out: Console, result: Exploration, stage: StageResult, top: int
         Text.assemble(
             "Winner: ",
             (winner.config, "bold green"),
-            f", {result.milliseconds(winner.cycles):,.2f} ms ({winner.basis})\n",
+            f", {winner.cycles:,} cycles ({winner.basis})\n",
+            f"Takes {time_and_energy(winner.estimated_time_ms, winner.estimated_energy_uj)} (estimated)\n",
             f"Saves {stage.saving_percent:.1f} % of the conventional cycles ({stage.saving_basis})",
         )
     )
@@ -63,8 +76,8 @@ def _print_stage(out: Console, result: Exploration, stage: StageResult, top: int
             row.config + ("\n(conventional)" if is_conventional else ""),
             f"{row.estimated_cycles:,}",
             "" if row.simulated_cycles is None else f"{row.simulated_cycles:,}",
-            f"{row.ram_bytes:,}",
-            f"{row.code_bytes:,}",
+            f"≥ {row.workspace_bytes:,}" if row.ram_bytes is None else f"{row.ram_bytes:,}",
+            bytes_or_unknown(row.code_bytes),
             style="dim" if is_conventional else None,
         )
     for column, unit in zip(rows.columns[2:], ("cycles", "cycles", "bytes", "bytes"), strict=True):

@@ -1,0 +1,85 @@
+"""The calls that a board times for one space and size of key."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from io import BytesIO
+from itertools import groupby
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from cyclescout.common.cache import digest
+from cyclescout.explorer.spaces import space_named
+from cyclescout.macromodels.plan import LEAN, Stimulus, demands_of, plan_stimuli
+from cyclescout.native.calls import Run
+from cyclescout.native.library import source_hash
+from cyclescout.native.meters.board.export import bench_files
+from cyclescout.native.meters.board.log import BenchId
+from cyclescout.native.meters.board.script import Script, write_script
+from cyclescout.native.tracer import Traces, trace
+
+OVERHEAD = "overhead"
+WHOLE = "whole_operation"
+HASH_DIGITS = 6
+_WHOLE_OPERATIONS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Bench:
+    space: str
+    key_bits: int
+    stimuli: Sequence[Stimulus]
+    operations: Sequence[Run]
+    """Whole programs. No fit sees them, so they show the board's own error."""
+
+    @cached_property
+    def routines(self) -> list[str]:
+        """What the log calls each call, by its number."""
+        return [OVERHEAD, *(stimulus.routine for stimulus in self.stimuli), *[WHOLE] * len(self.operations)]
+
+    @cached_property
+    def script(self) -> Script:
+        groups = groupby((stimulus.run for stimulus in self.stimuli), lambda run: run.call.routine)
+        return write_script({routine: list(runs) for routine, runs in groups} | {WHOLE: self.operations})
+
+    @cached_property
+    def id(self) -> BenchId:
+        plan = digest(*(digest(group.content, *group.symbols) for group in self.script.groups))
+        return BenchId(self.space, self.key_bits, source_hash()[:HASH_DIGITS], plan[:HASH_DIGITS])
+
+    def files(self) -> dict[str, bytes]:
+        """The C source and its README, by relative path."""
+        return bench_files(self.id, self.script)
+
+    def write(self, folder: Path) -> None:
+        for name, content in self.files().items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+
+    def zipped(self) -> bytes:
+        packed = BytesIO()
+        with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
+            for name, content in self.files().items():
+                archive.writestr(f"cyclescout-bench/{name}", content)
+        return packed.getvalue()
+
+
+def plan_bench(space: str, key_bits: int | None = None) -> Bench:
+    """It serves keys of up to this size, by default the space's usual one."""
+    return _plan_bench(space, space_named(space).default_key_bits if key_bits is None else key_bits)
+
+
+@lru_cache(maxsize=4)
+def _plan_bench(space: str, key_bits: int) -> Bench:
+    survey = space_named(space).survey(key_bits)
+    traces = trace(survey)
+    return Bench(space, key_bits, plan_stimuli(demands_of(traces), LEAN), _spread(survey, traces))
+
+
+def _spread(survey: Sequence[Run], traces: Traces) -> list[Run]:
+    """Evenly over the half that needs least RAM, from few calls to many, without the slowest quarter."""
+    calls = traces.sum_by_run(traces.counts[:, 0]).round().tolist()
+    by_ram = sorted(range(len(survey)), key=lambda place: room.size_bytes if (room := survey[place].workspace) else 0)
+    places = sorted(by_ram[: len(survey) // 2 + 1], key=calls.__getitem__)
+    chosen = (places[3 * len(places) * step // (4 * _WHOLE_OPERATIONS)] for step in range(_WHOLE_OPERATIONS))
+    return [survey[place] for place in dict.fromkeys(chosen)]
