@@ -9,6 +9,7 @@ from cyclescout.common.documents import Document
 from cyclescout.explorer.keys.numbers import BigNumber, check_modulus, check_modulus_bits
 
 MIN_PRIME_BITS = 32
+USUAL_EXPONENT = 65537
 
 
 def _check_exponent(exponent: int, modulus_bits: int) -> None:
@@ -46,7 +47,7 @@ class RsaKeyShape(Document):
     """The lengths of p and of q, in the key's own order."""
 
     @classmethod
-    def balanced(cls, bits: int, exponent: int = 65537) -> Self:
+    def balanced(cls, bits: int, exponent: int = USUAL_EXPONENT) -> Self:
         return cls(bits=bits, exponent=exponent, prime_bits=halves(bits))
 
     @model_validator(mode="after")

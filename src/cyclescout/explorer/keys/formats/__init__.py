@@ -1,0 +1,1 @@
+"""The containers and spellings in which keys arrive. `search` tries them in turn."""
