@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cyclescout.app.cli.commands import bench, calibrate, catalogue, explore, history, reproduce, simulate
+from cyclescout.app.cli.commands import bench, calibrate, catalogue, explore, history, key, reproduce, simulate
 from cyclescout.common.errors import CyclescoutError, InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -15,6 +15,7 @@ app.command()(simulate.simulate)
 app.command()(calibrate.calibrate)
 app.command()(reproduce.reproduce)
 app.add_typer(bench.bench, name="bench")
+app.command(context_settings={"ignore_unknown_options": True})(key.key)  # So that a pasted key is not echoed.
 app.command()(catalogue.targets)
 app.command()(catalogue.workloads)
 app.command()(catalogue.space)
