@@ -1,1 +1,1 @@
-"""Settings, storage and the command line."""
+"""Settings, storage, jobs and their workers, the API, the dashboard and the command line."""

@@ -65,10 +65,10 @@ def read_limited(path: Path, max_bytes: int = MAX_DOCUMENT_BYTES) -> bytes:
 
 def decode_text(content: bytes) -> str:
     """Decode text as editors save it, and make plain the no-break spaces that web pages leave in it."""
-    return _decode(content).replace("\xa0", " ")
+    return decode_verbatim(content).replace("\xa0", " ")
 
 
-def _decode(content: bytes) -> str:
+def decode_verbatim(content: bytes) -> str:
     """UTF-8 or UTF-16, else Windows-1252, with any line ends."""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         text = content.decode("utf-16", errors="replace")
@@ -111,7 +111,7 @@ def parse_toml(text: str, source: str) -> dict[str, Any]:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    return parse_toml(_decode(read_limited(path)), str(path))
+    return parse_toml(decode_verbatim(read_limited(path)), str(path))
 
 
 def validate(model: type[Model], table: Mapping[str, Any], source: str) -> Model:

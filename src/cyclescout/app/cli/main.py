@@ -6,13 +6,25 @@ from typing import Annotated
 
 import typer
 
-from cyclescout.app.cli.commands import bench, calibrate, catalogue, explore, history, key, reproduce, simulate
+from cyclescout.app.cli.commands import (
+    batch,
+    bench,
+    calibrate,
+    catalogue,
+    explore,
+    history,
+    key,
+    reproduce,
+    serve,
+    simulate,
+)
 from cyclescout.common.errors import CyclescoutError, InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(explore.explore)
 app.command()(simulate.simulate)
 app.command()(calibrate.calibrate)
+app.command()(batch.batch)
 app.command()(reproduce.reproduce)
 app.add_typer(bench.bench, name="bench")
 app.command(context_settings={"ignore_unknown_options": True})(key.key)  # So that a pasted key is not echoed.
@@ -21,6 +33,8 @@ app.command()(catalogue.workloads)
 app.command()(catalogue.space)
 app.command("list")(history.list_stored)
 app.command()(history.show)
+app.command()(serve.serve)
+app.command()(serve.worker)
 
 
 def _print_version(asked: bool) -> None:

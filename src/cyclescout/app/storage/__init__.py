@@ -1,1 +1,1 @@
-"""Results in SQL. Functions here take a session and never commit; `Database.transaction` does."""
+"""Jobs and results in SQL. Functions here take a session and never commit; `Database.transaction` does."""

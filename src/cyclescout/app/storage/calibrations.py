@@ -1,11 +1,16 @@
 """Stored calibrations. Their id is a hash of all that determines them, so one never changes."""
 
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from cyclescout.app.storage.database import NotFoundError
+from cyclescout.app.errors import NotFoundError
+from cyclescout.app.storage.database import lock
+from cyclescout.app.storage.jobs import is_id
 from cyclescout.app.storage.packing import Packer
+from cyclescout.app.storage.paging import Page
 from cyclescout.app.storage.tables import CalibrationRow
 from cyclescout.macromodels.model import Calibration, Macromodel, Sample
 
@@ -13,7 +18,18 @@ _MODELS = Packer(dict[str, Macromodel])
 _SAMPLES = Packer(dict[str, tuple[Sample, ...]])
 
 
+@dataclass(frozen=True)
+class CalibrationListing:
+    id: str
+    created_at: datetime
+    target: str
+    """The first that it was made for. Targets that differ only in name or clock share it."""
+    space: str
+    basis: str
+
+
 def save_calibration(session: Session, *, calibration: Calibration, target: str) -> None:
+    lock(session, f"calibration {calibration.id}")
     if session.get(CalibrationRow, calibration.id) is None:
         row = CalibrationRow(
             id=calibration.id,
@@ -39,8 +55,25 @@ def load_calibration(session: Session, *, calibration_id: str) -> Calibration:
     return Calibration(row.id, row.space, "measured" if measured else "simulated", models, samples)
 
 
+def load_calibration_listing(session: Session, *, calibration_id: str) -> CalibrationListing:
+    return _listing(_row(session, calibration_id))
+
+
+def list_calibrations(session: Session, *, limit: int, offset: int = 0) -> Page[CalibrationListing]:
+    """Newest first."""
+    rows = session.scalars(
+        select(CalibrationRow).order_by(CalibrationRow.created_at.desc()).limit(limit).offset(offset)
+    )
+    items = [_listing(row) for row in rows]
+    return Page(items, session.execute(select(func.count(CalibrationRow.id))).scalar_one(), limit, offset)
+
+
+def _listing(row: CalibrationRow) -> CalibrationListing:
+    return CalibrationListing(row.id, row.created_at, row.target, row.space, row.basis)
+
+
 def _row(session: Session, calibration_id: str) -> CalibrationRow:
-    row = session.get(CalibrationRow, calibration_id)
+    row = session.get(CalibrationRow, calibration_id) if is_id(calibration_id) else None
     if row is None:
         raise NotFoundError(f"No calibration has the id {calibration_id[:80]!r}.")
     return row

@@ -1,53 +1,55 @@
-"""Stored explorations."""
+"""Stored explorations: writing one, and reading as much of it as is needed."""
 
-import secrets
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session
+from pydantic import TypeAdapter
+from sqlalchemy import delete, select
+from sqlalchemy.orm import InstrumentedAttribute, Session
 
+from cyclescout.app.errors import ConflictError, NotFoundError
 from cyclescout.app.storage.calibrations import load_models
-from cyclescout.app.storage.database import NotFoundError
+from cyclescout.app.storage.jobs import Job, job_fields, job_row, new_job_row
+from cyclescout.app.storage.listings import StageWinner
 from cyclescout.app.storage.packing import Packer
-from cyclescout.app.storage.tables import ExplorationRow, StageRow
-from cyclescout.common.errors import InputError
-from cyclescout.explorer.results import Exploration, Row
+from cyclescout.app.storage.specs import ExplorationSpec
+from cyclescout.app.storage.tables import ExplorationRow, JobRow, StageRow
+from cyclescout.explorer.results import Exploration, Row, StageResult
 from cyclescout.macromodels.call_graphs import CallGraphs
 
+_JOB = TypeAdapter(Job)
 _EXPLORATION = Packer(Exploration)
 _RANKING = Packer(tuple[Row, ...])
-_ID_BYTES = 6
-_SHORTEST_PREFIX = 4
 
 
-@dataclass(frozen=True, slots=True)
-class ExplorationListing:
-    id: str
-    created_at: datetime
-    status: str
-    workload: str
-    target: str
-    seed: int
-    adaptive_cycles: int | None
-    conventional_cycles: int | None
-    totals_basis: str | None
+@dataclass(frozen=True)
+class StoredExploration(Job):
+    """One that has succeeded."""
 
-
-@dataclass(frozen=True, slots=True)
-class StoredExploration:
-    id: str
-    status: str
-    created_at: datetime
     result: Exploration
 
     def as_json(self) -> dict[str, Any]:
-        head = {"id": self.id, "status": self.status, "created_at": self.created_at.isoformat()}
-        return {**head, **_EXPLORATION.adapter.dump_python(self.result, mode="json")}
+        """The one shape that the command line, the API and the JSON export give."""
+        return {**_JOB.dump_python(self, mode="json"), **_EXPLORATION.adapter.dump_python(self.result, mode="json")}
 
 
-def save_exploration(session: Session, *, result: Exploration) -> StoredExploration:
+def save_exploration(session: Session, *, result: Exploration, started_at: datetime | None = None) -> StoredExploration:
+    """Store one that was computed outside the queue, as a job that has succeeded."""
+    made_from = result.provenance
+    spec = ExplorationSpec.model_validate(
+        {"workload": made_from.workload, "target": made_from.target, "options": made_from.options}
+    )
+    row = new_job_row(spec)
+    row.status, row.attempts, row.finished_at = "succeeded", 1, datetime.now(UTC)
+    row.created_at = row.started_at = started_at or row.created_at
+    session.add(row)
+    session.flush()
+    save_result(session, job_id=row.id, result=result)
+    return StoredExploration(**job_fields(row), result=result)
+
+
+def save_result(session: Session, *, job_id: str, result: Exploration) -> None:
     """Its calibrations must be stored already."""
     bare = replace(
         result,
@@ -55,15 +57,12 @@ def save_exploration(session: Session, *, result: Exploration) -> StoredExplorat
         provenance=replace(result.provenance, models={}),
     )
     row = ExplorationRow(
-        id=secrets.token_hex(_ID_BYTES),
-        created_at=datetime.now(UTC),
-        status="succeeded",
-        workload=result.workload,
-        target=result.target,
-        seed=result.seed,
+        id=job_id,
+        clock_hz=result.clock_hz,
         adaptive_cycles=result.totals.adaptive,
         conventional_cycles=result.totals.conventional,
         totals_basis=result.totals_basis,
+        winners=[asdict(StageWinner.of(stage)) for stage in result.stages],
         summary=_EXPLORATION.pack(bare),
     )
     session.add(row)
@@ -71,47 +70,67 @@ def save_exploration(session: Session, *, result: Exploration) -> StoredExplorat
     for position, stage in enumerate(result.stages):
         assert stage.call_graphs is not None
         packed = {"ranking": _RANKING.pack(stage.ranking), "call_graphs": stage.call_graphs.to_bytes()}
-        session.add(StageRow(exploration_id=row.id, position=position, calibration_id=stage.calibration, **packed))
-    return StoredExploration(row.id, row.status, row.created_at, result)
+        session.add(StageRow(exploration_id=job_id, position=position, calibration_id=stage.calibration, **packed))
 
 
-def list_explorations(session: Session, *, limit: int) -> list[ExplorationListing]:
-    """Newest first."""
-    rows = session.scalars(select(ExplorationRow).order_by(ExplorationRow.created_at.desc()).limit(limit))
-    fields = ExplorationListing.__dataclass_fields__
-    listings = (ExplorationListing(*(getattr(row, name) for name in fields)) for row in rows)
-    return [replace(listing, created_at=_in_utc(listing.created_at)) for listing in listings]
+def load_summary(session: Session, *, exploration_id: str) -> StoredExploration:
+    """Winners, totals and provenance, without rankings, call graphs or models."""
+    row = job_row(session, exploration_id, "exploration")
+    if row.status != "succeeded":
+        reason = f" {row.error}" if row.error else ""
+        raise ConflictError(f"The exploration {row.id} has no result: its status is {row.status}.{reason}")
+    summary = _still_there(session.scalar(select(ExplorationRow.summary).where(ExplorationRow.id == row.id)))
+    return StoredExploration(**job_fields(row), result=_EXPLORATION.unpack(summary))
 
 
-def resolve_id(session: Session, *, prefix: str) -> str:
-    """The one id that starts so."""
-    prefix = prefix.strip().lower()
-    query = select(ExplorationRow.id).where(ExplorationRow.id.startswith(prefix, autoescape=True)).limit(2)
-    found = session.scalars(query).all() if prefix.isalnum() and len(prefix) >= _SHORTEST_PREFIX else []
-    if not found:
-        raise NotFoundError(f"No exploration has the id {prefix[:80]!r}. `cyclescout list` shows the stored ones.")
-    if len(found) > 1:
-        raise InputError(f"Several explorations have an id that starts with {prefix!r}; give more of it.")
-    return found[0]
+def load_stage(session: Session, *, summary: StoredExploration, name: str, call_graphs: bool = False) -> StageResult:
+    """With its ranking. `explorer.breakdown.break_down` needs the call graphs too."""
+    stage = summary.result.stage_named(name)
+    position = summary.result.stages.index(stage)
+
+    def read(column: InstrumentedAttribute[bytes]) -> bytes:
+        query = select(column).where(StageRow.exploration_id == summary.id, StageRow.position == position)
+        return _still_there(session.scalar(query))
+
+    graphs = CallGraphs.from_bytes(read(StageRow.call_graphs)) if call_graphs else None
+    return replace(stage, ranking=_RANKING.unpack(read(StageRow.ranking)), call_graphs=graphs)
 
 
-def load_exploration(session: Session, *, exploration_id: str) -> StoredExploration:
-    """The whole result, with rankings, call graphs and models."""
-    row = session.get(ExplorationRow, exploration_id)
-    if row is None or row.summary is None:
-        raise NotFoundError(f"No exploration has the id {exploration_id[:80]!r}.")
-    bare = _EXPLORATION.unpack(row.summary)
-    stored = session.scalars(select(StageRow).where(StageRow.exploration_id == row.id).order_by(StageRow.position))
-    stages = tuple(
-        replace(stage, ranking=_RANKING.unpack(each.ranking), call_graphs=CallGraphs.from_bytes(each.call_graphs))
-        for stage, each in zip(bare.stages, stored, strict=True)
-    )
+def load_exploration(session: Session, *, exploration_id: str, call_graphs: bool = True) -> StoredExploration:
+    """The whole result, with rankings and models."""
+    summary = load_summary(session, exploration_id=exploration_id)
+    bare = summary.result
+    stages = tuple(load_stage(session, summary=summary, name=one.name, call_graphs=call_graphs) for one in bare.stages)
     calibration_ids = dict.fromkeys(stage.calibration for stage in stages)
     models = {each: load_models(session, calibration_id=each) for each in calibration_ids}
-    result = replace(bare, stages=stages, provenance=replace(bare.provenance, models=models))
-    return StoredExploration(row.id, row.status, _in_utc(row.created_at), result)
+    return replace(summary, result=replace(bare, stages=stages, provenance=replace(bare.provenance, models=models)))
 
 
-def _in_utc(moment: datetime) -> datetime:
-    # SQLite drops the zone.
-    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+def record_simulated_cycles(session: Session, *, exploration_id: str, stage: str, config: str, cycles: int) -> None:
+    """Give them to every row of that program. Ranks, savings and totals stay as they were, each with its basis."""
+    stored = session.get_one(ExplorationRow, exploration_id, with_for_update=True)
+    summary = load_summary(session, exploration_id=exploration_id)
+    before = load_stage(session, summary=summary, name=stage)
+    program = before.row_named(config).program
+
+    def updated(row: Row) -> Row:
+        return row.simulated(cycles) if row.program == program else row
+
+    stages = list(summary.result.stages)
+    position = [each.name for each in stages].index(stage)
+    stages[position] = replace(
+        before, winner=updated(before.winner), conventional=updated(before.conventional), ranking=()
+    )
+    stored.summary = _EXPLORATION.pack(replace(summary.result, stages=tuple(stages)))
+    session.get_one(StageRow, (exploration_id, position)).ranking = _RANKING.pack(tuple(map(updated, before.ranking)))
+
+
+def delete_exploration(session: Session, *, exploration_id: str) -> None:
+    """With its result and simulations. If it is running, its worker stops at the next heartbeat."""
+    session.execute(delete(JobRow).where(JobRow.id == job_row(session, exploration_id, "exploration").id))
+
+
+def _still_there(content: bytes | None) -> bytes:
+    if content is None:
+        raise NotFoundError("The exploration has just been deleted.")
+    return content

@@ -1,15 +1,18 @@
 """Typed values as JSON under zlib."""
 
 import zlib
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pydantic import TypeAdapter
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeForm
 
 Packed = TypeVar("Packed")
 
 
 class Packer(Generic[Packed]):
-    def __init__(self, kind: type[Packed]) -> None:
+    def __init__(self, kind: "TypeForm[Packed]") -> None:
         self.adapter = TypeAdapter(kind)
 
     def pack(self, value: Packed, **options: Any) -> bytes:

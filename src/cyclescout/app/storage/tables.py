@@ -1,9 +1,22 @@
 """The tables. A change here needs a migration in `cyclescout/alembic/versions`."""
 
-from datetime import datetime
+from datetime import UTC, datetime
+from typing import Any, Literal
 
-from sqlalchemy import BigInteger, DateTime, ForeignKey, LargeBinary, MetaData, String, Text
+from sqlalchemy import JSON, BigInteger, DateTime, Dialect, ForeignKey, Index, MetaData, String, Text, TypeDecorator
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+Kind = Literal["exploration", "calibration", "simulation"]
+Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+
+
+class _UtcDateTime(TypeDecorator[datetime]):
+    impl = DateTime(timezone=True)
+    cache_ok = True
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        # SQLite drops the zone.
+        return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
 
 
 class Base(DeclarativeBase):
@@ -16,21 +29,61 @@ class Base(DeclarativeBase):
             "uq": "uq_%(table_name)s_%(column_0_N_name)s",
         }
     )
+    type_annotation_map = {datetime: _UtcDateTime, str: Text}  # noqa: RUF012 - SQLAlchemy declares it
+
+
+class BatchRow(Base):
+    __tablename__ = "batches"
+
+    id: Mapped[str] = mapped_column(String(32), primary_key=True)
+    created_at: Mapped[datetime] = mapped_column(index=True)
+    name: Mapped[str]
+
+
+class JobRow(Base):
+    """The truth about a job. Its result, once there is one, is the row with its id in the table of its kind."""
+
+    __tablename__ = "jobs"
+    __table_args__ = (Index(None, "kind", "created_at"), Index(None, "status", "created_at"))
+
+    id: Mapped[str] = mapped_column(String(32), primary_key=True)
+    kind: Mapped[Kind] = mapped_column(String(16))
+    status: Mapped[Status] = mapped_column(String(16))
+    created_at: Mapped[datetime]
+    started_at: Mapped[datetime | None]
+    finished_at: Mapped[datetime | None]
+    spec: Mapped[bytes] = mapped_column(deferred=True)
+    """All that a worker needs, as JSON under zlib. The next four columns repeat parts of it, for lists."""
+    workload: Mapped[str | None]
+    target: Mapped[str]
+    seed: Mapped[int | None] = mapped_column(BigInteger)
+    bits: Mapped[int | None]
+    batch_id: Mapped[str | None] = mapped_column(ForeignKey("batches.id", ondelete="CASCADE"), index=True)
+    position: Mapped[int] = mapped_column(default=0)
+    point: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    """With `position`, where it stands in its batch's matrix."""
+    parent_id: Mapped[str | None] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), index=True)
+    """The exploration that a simulation belongs to."""
+    attempts: Mapped[int] = mapped_column(default=0)
+    lease: Mapped[str | None] = mapped_column(String(32))
+    """Drawn anew for each attempt. Only its holder may report on the job."""
+    lease_expires_at: Mapped[datetime | None]
+    progress: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    error: Mapped[str | None]
+    calibration_id: Mapped[str | None] = mapped_column(ForeignKey("calibrations.id"))
+    """A calibration job's result, which other jobs may share."""
 
 
 class ExplorationRow(Base):
     __tablename__ = "explorations"
 
-    id: Mapped[str] = mapped_column(String(32), primary_key=True)
-    created_at: Mapped[datetime] = mapped_column(DateTime(timezone=True), index=True)
-    status: Mapped[str] = mapped_column(String(16))
-    workload: Mapped[str] = mapped_column(Text)
-    target: Mapped[str] = mapped_column(Text)
-    seed: Mapped[int] = mapped_column(BigInteger)
-    adaptive_cycles: Mapped[int | None] = mapped_column(BigInteger)
-    conventional_cycles: Mapped[int | None] = mapped_column(BigInteger)
-    totals_basis: Mapped[str | None] = mapped_column(String(16))
-    summary: Mapped[bytes | None] = mapped_column(LargeBinary, deferred=True)
+    id: Mapped[str] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True)
+    clock_hz: Mapped[int] = mapped_column(BigInteger)
+    adaptive_cycles: Mapped[int] = mapped_column(BigInteger)
+    conventional_cycles: Mapped[int] = mapped_column(BigInteger)
+    totals_basis: Mapped[str] = mapped_column(String(16))
+    winners: Mapped[list[dict[str, Any]]] = mapped_column(JSON)
+    summary: Mapped[bytes] = mapped_column(deferred=True)
     """The result without its rankings and models, as JSON under zlib."""
 
 
@@ -40,20 +93,56 @@ class StageRow(Base):
     exploration_id: Mapped[str] = mapped_column(ForeignKey("explorations.id", ondelete="CASCADE"), primary_key=True)
     position: Mapped[int] = mapped_column(primary_key=True)
     calibration_id: Mapped[str] = mapped_column(ForeignKey("calibrations.id"), index=True)
-    ranking: Mapped[bytes] = mapped_column(LargeBinary)
+    ranking: Mapped[bytes]
     """JSON under zlib. Rows are read a stage at a time, and one value is far quicker to write than thousands."""
-    call_graphs: Mapped[bytes] = mapped_column(LargeBinary, deferred=True)
+    call_graphs: Mapped[bytes] = mapped_column(deferred=True)
+
+
+class SimulationRow(Base):
+    __tablename__ = "simulations"
+
+    id: Mapped[str] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True)
+    result: Mapped[bytes]
+    """JSON under zlib."""
 
 
 class CalibrationRow(Base):
     __tablename__ = "calibrations"
 
     id: Mapped[str] = mapped_column(String(32), primary_key=True)
-    created_at: Mapped[datetime] = mapped_column(DateTime(timezone=True))
-    target: Mapped[str] = mapped_column(Text)
+    created_at: Mapped[datetime]
+    target: Mapped[str]
     """The first that it was made for. Targets that differ only in name or clock share it."""
-    space: Mapped[str] = mapped_column(Text)
+    space: Mapped[str]
     basis: Mapped[str] = mapped_column(String(16))
-    models: Mapped[bytes] = mapped_column(LargeBinary, deferred=True)
-    samples: Mapped[bytes] = mapped_column(LargeBinary, deferred=True)
+    models: Mapped[bytes] = mapped_column(deferred=True)
+    samples: Mapped[bytes] = mapped_column(deferred=True)
     """Both JSON under zlib."""
+
+
+class TargetRow(Base):
+    __tablename__ = "targets"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    created_at: Mapped[datetime]
+    content: Mapped[bytes]
+    """JSON under zlib."""
+
+
+class CacheRow(Base):
+    __tablename__ = "cache_entries"
+
+    kind: Mapped[str] = mapped_column(String(32), primary_key=True)
+    key: Mapped[str] = mapped_column(String(64), primary_key=True)
+    created_at: Mapped[datetime] = mapped_column(index=True)
+    content: Mapped[bytes]
+
+
+class IdempotencyRow(Base):
+    __tablename__ = "idempotency_keys"
+
+    key: Mapped[str] = mapped_column(String(32), primary_key=True)
+    request: Mapped[str] = mapped_column(String(32))
+    """These two are hashes."""
+    job_id: Mapped[str | None] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), index=True)
+    batch_id: Mapped[str | None] = mapped_column(ForeignKey("batches.id", ondelete="CASCADE"), index=True)

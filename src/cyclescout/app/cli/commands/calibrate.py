@@ -19,22 +19,22 @@ def calibrate(
 
     from cyclescout.app.cli.terminal import print_json, progress_bars
     from cyclescout.app.cli.views.calibration import print_calibration
-    from cyclescout.app.storage.calibrations import save_calibration
+    from cyclescout.app.service.checks import simulated_target
+    from cyclescout.app.service.references import command_line_target
     from cyclescout.app.storage.database import Database
-    from cyclescout.explorer.calibration import calibrate_space
+    from cyclescout.app.storage.specs import CalibrationSpec
+    from cyclescout.app.workers.work import run_calibration
     from cyclescout.explorer.exploration import build
     from cyclescout.explorer.spaces import space_named
-    from cyclescout.native.targets import load_target
 
-    loaded, chosen = load_target(target), space_named(space)
-    database = Database()
+    database, chosen = Database(), space_named(space)
+    with database.transaction() as session:
+        loaded = simulated_target(command_line_target(session, given=target))
     with progress_bars() as progress:
-        simulator = build(loaded, progress)
+        build(loaded, progress)
         start = perf_counter()
-        calibration = calibrate_space(chosen, simulator, bits, progress=progress)
+        calibration = run_calibration(CalibrationSpec(target=loaded, space=chosen.name, bits=bits), database, progress)
         seconds = perf_counter() - start
-    with database.transaction(writing=True) as session:
-        save_calibration(session, calibration=calibration, target=loaded.name)
     if json:
         head = {"id": calibration.id, "target": loaded.name, "space": chosen.name, "basis": calibration.basis}
         print_json({**head, "calibrate_s": seconds, "models": list(calibration.models.values())})

@@ -31,25 +31,26 @@ def explore(
     json: JsonFlag = False,
 ) -> None:
     """Rank every configuration of a workload, and store the result."""
-    from cyclescout import explorer
+    from datetime import UTC, datetime
+
     from cyclescout.app.cli.terminal import print_json, progress_bars
     from cyclescout.app.cli.views.exploration import print_exploration
-    from cyclescout.app.storage.calibrations import save_calibration
+    from cyclescout.app.service.references import command_line_target
     from cyclescout.app.storage.database import Database
     from cyclescout.app.storage.explorations import save_exploration
-    from cyclescout.explorer.boards import load_target_or_board
-    from cyclescout.macromodels.model import Calibration
+    from cyclescout.app.storage.specs import ExplorationSpec
+    from cyclescout.app.workers.work import run_exploration
+    from cyclescout.explorer import load_workload
 
     options = options_from(axis, seed=seed, bits=bits, verify=_count_or_all(verify), exact=exact)
-    loaded = explorer.load_workload(workload), load_target_or_board(target)
-    database = Database()
-    calibrations: list[Calibration] = []
+    database, started_at = Database(), datetime.now(UTC)
+    with database.transaction() as session:
+        chosen = command_line_target(session, given=target)
+    spec = ExplorationSpec(workload=load_workload(workload), target=chosen, options=options)
     with progress_bars() as progress:
-        result = explorer.explore(*loaded, options, progress=progress, on_calibration=calibrations.append)
+        result = run_exploration(spec, database, progress)
     with database.transaction(writing=True) as session:
-        for calibration in calibrations:
-            save_calibration(session, calibration=calibration, target=result.target)
-        stored = save_exploration(session, result=result)
+        stored = save_exploration(session, result=result, started_at=started_at)
     if json:
         print_json(stored.as_json())
     else:

@@ -16,10 +16,10 @@ def list_stored(
     from cyclescout.app.cli.terminal import print_json
     from cyclescout.app.cli.views.listing import print_listing
     from cyclescout.app.storage.database import Database
-    from cyclescout.app.storage.explorations import list_explorations
+    from cyclescout.app.storage.listings import list_explorations
 
     with Database().transaction() as session:
-        found = list_explorations(session, limit=limit)
+        found = list_explorations(session, limit=limit).items
     (print_json if json else print_listing)(found)
 
 
@@ -36,12 +36,19 @@ def show(
     from cyclescout.app.cli.terminal import print_json
     from cyclescout.app.cli.views.breakdown import print_breakdown
     from cyclescout.app.cli.views.exploration import print_exploration
+    from cyclescout.app.cli.views.listing import print_job
     from cyclescout.app.storage.database import Database
-    from cyclescout.app.storage.explorations import load_exploration, resolve_id
+    from cyclescout.app.storage.explorations import load_exploration
+    from cyclescout.app.storage.jobs import load_job
+    from cyclescout.app.storage.listings import resolve_id
     from cyclescout.explorer.breakdown import break_down
 
     with Database().transaction() as session:
-        stored = load_exploration(session, exploration_id=resolve_id(session, prefix=exploration_id))
+        job = load_job(session, job_id=resolve_id(session, prefix=exploration_id))
+        if job.status != "succeeded":
+            (print_json if json else print_job)(job)
+            return
+        stored = load_exploration(session, exploration_id=job.id)
     stages = stored.result.stages if stage is None else (stored.result.stage_named(stage),)
     if config is not None:
         if len(stages) > 1:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from cyclescout.app.cli.terminal import console, table
-from cyclescout.app.storage.explorations import ExplorationListing
+from cyclescout.app.storage.jobs import Job
+from cyclescout.app.storage.listings import ExplorationListing
 
 
 def print_listing(listings: Sequence[ExplorationListing]) -> None:
@@ -16,3 +17,9 @@ def print_listing(listings: Sequence[ExplorationListing]) -> None:
         when = f"{each.created_at.astimezone():%Y-%m-%d %H:%M}"
         rows.add_row(each.id, when, each.workload, each.target, str(each.seed), outcome)
     console().print(rows)
+
+
+def print_job(job: Job) -> None:
+    """One that has no result, or none yet."""
+    step = f" ({job.progress.phase}, {job.progress.done} of {job.progress.total})" if job.progress else ""
+    console().print(f"{job.workload} on {job.target}, seed {job.seed}: {job.status}{step}. {job.error or ''}".rstrip())

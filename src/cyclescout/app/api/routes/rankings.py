@@ -1,0 +1,111 @@
+"""The rows of an exploration: pages of them, one broken down, one simulated."""
+
+from functools import partial
+from typing import Annotated
+
+from fastapi import Body, Query, Response
+
+from cyclescout.app.api import examples
+from cyclescout.app.api.dependencies import (
+    SUBMISSION_PROBLEMS,
+    AxisFilter,
+    IdempotencyKey,
+    Paging,
+    TheService,
+    api_router,
+    locate,
+)
+from cyclescout.app.api.problems import documented
+from cyclescout.app.errors import FieldError, blaming
+from cyclescout.app.service.context import Service
+from cyclescout.app.service.idempotency import Submitted, submit_once
+from cyclescout.app.service.rankings import SORT_FIELDS, RankingQuery, select_rows
+from cyclescout.app.service.requests import SimulationRequest
+from cyclescout.app.service.submission import submit_simulation
+from cyclescout.app.storage import simulations
+from cyclescout.app.storage.explorations import load_stage, load_summary
+from cyclescout.app.storage.jobs import Job, cancel_job
+from cyclescout.app.storage.paging import Page, page_of
+from cyclescout.app.storage.simulations import Simulation
+from cyclescout.explorer import Row, StageResult
+from cyclescout.explorer.breakdown import Breakdown, break_down
+
+router = api_router("rankings")
+StageName = Annotated[str | None, Query(description="May be left out if the workload has only one.")]
+_SORT = f"An axis, or one of {', '.join(SORT_FIELDS)}. A minus sign puts the greatest first."
+
+
+@router.get("/explorations/{id}/ranking", responses=documented(404, 409))
+def get_ranking(
+    id: str,
+    service: TheService,
+    paging: Paging,
+    axes: AxisFilter,
+    stage: StageName = None,
+    sort: Annotated[str, Query(description=_SORT)] = "rank",
+    deployable: bool | None = None,
+    max_ram_bytes: Annotated[int | None, Query(ge=0)] = None,
+    max_code_bytes: Annotated[int | None, Query(ge=0)] = None,
+) -> Page[Row]:
+    """A page of one stage's rows."""
+    query = RankingQuery(sort, axes, deployable, max_ram_bytes, max_code_bytes)
+    return page_of(select_rows(_stage(service, id, stage), query), paging.limit, paging.offset)
+
+
+@router.get("/explorations/{id}/ranking/{config}", responses=documented(404, 409))
+def get_breakdown(id: str, config: str, service: TheService, stage: StageName = None) -> Breakdown:
+    """One row's estimated cycles, by routine and along its call graph."""
+    return break_down(_stage(service, id, stage, call_graphs=True), config)
+
+
+@router.post(
+    "/explorations/{id}/simulations",
+    status_code=202,
+    response_model=Job,
+    responses=SUBMISSION_PROBLEMS | documented(404, 409),
+)
+def start_simulation(
+    id: str,
+    request: Annotated[SimulationRequest, Body(openapi_examples=examples.SIMULATIONS)],
+    service: TheService,
+    response: Response,
+    key: IdempotencyKey = None,
+) -> Submitted:
+    """Queue the simulation of one row. Its `simulated_cycles` then appear in the ranking, whose order stays."""
+    with service.writing() as session:
+        submit = partial(submit_simulation, session, settings=service.settings, exploration_id=id, request=request)
+        job = submit_once(session, key=key, request=request, submit=submit, place=id)
+    locate(response, f"simulations/{job.id}")
+    return job
+
+
+@router.get("/explorations/{id}/simulations", responses=documented(404))
+def list_simulations(id: str, service: TheService, paging: Paging) -> Page[Simulation]:
+    """Those asked for after the exploration, newest first."""
+    with service.reading() as session:
+        return page_of(simulations.list_simulations(session, exploration_id=id), paging.limit, paging.offset)
+
+
+@router.get("/simulations/{id}", responses=documented(404))
+def get_simulation(id: str, service: TheService) -> Simulation:
+    """Its status, and once it has succeeded its cycles by routine."""
+    with service.reading() as session:
+        return simulations.load_simulation(session, simulation_id=id)
+
+
+@router.post("/simulations/{id}/cancel", responses=documented(404, 409))
+def cancel_simulation(id: str, service: TheService) -> Job:
+    """Stop it, whether it is queued or running."""
+    with service.writing() as session:
+        return cancel_job(session, job_id=id, kind="simulation")
+
+
+def _stage(service: Service, exploration_id: str, name: str | None, *, call_graphs: bool = False) -> StageResult:
+    with service.reading() as session:
+        summary = load_summary(session, exploration_id=exploration_id)
+        names = [each.name for each in summary.result.stages]
+        if name is None and len(names) > 1:
+            raise FieldError("stage", f"stage is required. Valid: {', '.join(names)}.")
+        with blaming("stage"):
+            name = summary.result.stage_named(names[0] if name is None else name).name
+        return load_stage(session, summary=summary, name=name, call_graphs=call_graphs)

@@ -1,0 +1,41 @@
+"""Reads a request, from a body or a file."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import from_json
+
+from cyclescout.app.limits import MAX_NESTING
+from cyclescout.app.service.requests import BatchRequest
+from cyclescout.common.documents import decode_verbatim, parse_toml, read_limited, validate
+from cyclescout.common.errors import InputError
+
+
+def read_batch_file(path: Path) -> BatchRequest:
+    content = read_limited(path)
+    table = parse_table(content, str(path), is_json=decode_verbatim(content).lstrip().startswith("{"))
+    return validate(BatchRequest, {"name": path.stem[:64], **table}, str(path))
+
+
+def parse_table(content: bytes, source: str, *, is_json: bool) -> dict[str, Any]:
+    text = decode_verbatim(content)
+    table = _parse_json(text, source) if is_json else parse_toml(text, source)
+    level: list[Any] = [table]
+    for _ in range(MAX_NESTING):
+        inside = (each for one in level for each in (one.values() if isinstance(one, dict) else one))
+        level = [each for each in inside if isinstance(each, dict | list)]
+    if level:
+        raise InputError(f"{source} is nested more deeply than the limit of {MAX_NESTING} levels.")
+    return table
+
+
+def _parse_json(text: str, source: str) -> dict[str, Any]:
+    try:
+        table = from_json(text, allow_inf_nan=False)
+    except ValueError as error:
+        if "recursion limit" in str(error):
+            raise InputError(f"{source} is nested more deeply than the limit of {MAX_NESTING} levels.") from None
+        raise InputError(f"{source} is not valid JSON: {error}.") from None
+    if not isinstance(table, dict):
+        raise InputError(f"{source} must be a JSON object.")
+    return table

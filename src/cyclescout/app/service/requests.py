@@ -1,0 +1,54 @@
+"""What a user may ask for. These are also the schemas of the API's bodies and of a batch file."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from cyclescout.app.limits import MAX_BATCH_MEMBERS
+from cyclescout.common.documents import Document, Name
+from cyclescout.explorer.options import MAX_SEED, Options
+
+Reference = Annotated[
+    Annotated[str, Field(min_length=1)] | dict[str, Any],
+    Field(description="A name, or the content of a file: TOML text, or the same table as JSON."),
+]
+Bits = Annotated[int, Field(strict=True, ge=1, le=1 << 20)]
+"""Each space sets a lower limit of its own."""
+_MAX_VALUES = 100
+_DEFAULT_SPACE = "rsa-blocks"
+
+
+class ExplorationRequest(Options):
+    workload: Reference
+    target: Reference
+
+    @property
+    def options(self) -> Options:
+        return Options.model_construct(**{name: getattr(self, name) for name in Options.model_fields})
+
+
+class CalibrationRequest(Document):
+    target: Reference
+    space: Annotated[Name, Field(description="The space whose routines to fit.")] = _DEFAULT_SPACE
+    bits: Annotated[Bits | None, Field(description="The key size to reach, in place of the space's own.")] = None
+
+
+class SimulationRequest(Document):
+    stage: Name
+    config: Annotated[str, Field(min_length=1, max_length=200, description="As the ranking gives it.")]
+
+
+class BatchRequest(Document):
+    """One exploration for each combination of workload, target, key size and seed."""
+
+    name: Name = "batch"
+    workloads: Annotated[list[Reference], Field(min_length=1, max_length=_MAX_VALUES)]
+    targets: Annotated[list[Reference], Field(min_length=1, max_length=_MAX_VALUES)]
+    bits: Annotated[
+        list[Bits], Field(default_factory=list, max_length=_MAX_VALUES, description="By default, that of `options`.")
+    ]
+    seeds: Annotated[
+        list[Annotated[int, Field(strict=True, ge=0, le=MAX_SEED)]],
+        Field(default_factory=list, max_length=MAX_BATCH_MEMBERS, description="By default, that of `options`."),
+    ]
+    options: Annotated[Options, Field(default_factory=Options, description="For every member.")]

@@ -1,0 +1,50 @@
+"""Simulations of single rows of a stored exploration."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from cyclescout.app.storage.explorations import record_simulated_cycles
+from cyclescout.app.storage.jobs import Job, job_fields, job_row
+from cyclescout.app.storage.packing import Packer
+from cyclescout.app.storage.specs import SPEC, SimulationSpec
+from cyclescout.app.storage.tables import JobRow, SimulationRow
+from cyclescout.explorer import SimulatedRow
+
+_RESULT = Packer(SimulatedRow)
+
+
+@dataclass(frozen=True)
+class Simulation(Job):
+    exploration_id: str
+    stage: str
+    config: str
+    result: SimulatedRow | None
+
+
+def save_simulation(session: Session, *, job_id: str, spec: SimulationSpec, result: SimulatedRow) -> None:
+    session.add(SimulationRow(id=job_id, result=_RESULT.pack(result)))
+    record_simulated_cycles(
+        session, exploration_id=spec.exploration_id, stage=spec.stage, config=spec.config, cycles=result.cycles
+    )
+
+
+def load_simulation(session: Session, *, simulation_id: str) -> Simulation:
+    return _simulation(session, job_row(session, simulation_id, "simulation"))
+
+
+def list_simulations(session: Session, *, exploration_id: str) -> list[Simulation]:
+    """Newest first."""
+    parent = job_row(session, exploration_id, "exploration")
+    rows = session.scalars(select(JobRow).where(JobRow.parent_id == parent.id).order_by(JobRow.created_at.desc()))
+    return [_simulation(session, row) for row in rows.all()]
+
+
+def _simulation(session: Session, row: JobRow) -> Simulation:
+    spec, stored = SPEC.unpack(row.spec), session.get(SimulationRow, row.id)
+    assert isinstance(spec, SimulationSpec)
+    result = _RESULT.unpack(stored.result) if stored else None
+    return Simulation(
+        **job_fields(row), exploration_id=spec.exploration_id, stage=spec.stage, config=spec.config, result=result
+    )

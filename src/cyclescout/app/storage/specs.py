@@ -1,0 +1,39 @@
+"""What a job must do. A spec holds its workload and target whole, so a later change to either leaves the job alone."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from cyclescout.app.storage.packing import Packer
+from cyclescout.explorer import Options, Target, Workload
+from cyclescout.explorer.boards import Board
+
+AnyTarget = Target | Board
+
+
+class ExplorationSpec(BaseModel, frozen=True):
+    kind: Literal["exploration"] = "exploration"
+    workload: Workload
+    target: AnyTarget
+    options: Options
+
+
+class SimulationSpec(BaseModel, frozen=True):
+    """One row of a stored exploration."""
+
+    kind: Literal["simulation"] = "simulation"
+    exploration_id: str
+    exploration: ExplorationSpec
+    stage: str
+    config: str
+
+
+class CalibrationSpec(BaseModel, frozen=True):
+    kind: Literal["calibration"] = "calibration"
+    target: Target
+    space: str
+    bits: int | None
+
+
+Spec = ExplorationSpec | SimulationSpec | CalibrationSpec
+SPEC: Packer[Spec] = Packer(Annotated[Spec, Field(discriminator="kind")])
