@@ -1,6 +1,7 @@
 """From an application's traces and a meter to a calibration."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -9,9 +10,9 @@ from pydantic import TypeAdapter
 from cyclescout.common.cache import Cache, digest, folder_digest
 from cyclescout.common.progress import Progress, silent
 from cyclescout.macromodels.model import Calibration
-from cyclescout.macromodels.plan import Demand, plan_stimuli
+from cyclescout.macromodels.plan import Demand, Stimulus, plan_stimuli
 from cyclescout.native.meters import Meter
-from cyclescout.native.tracer import trace, tracer_fingerprint
+from cyclescout.native.tracer import Traces, trace, tracer_fingerprint
 
 CALIBRATION_JSON = TypeAdapter(Calibration)
 _PROGRESS_STEP = 100
@@ -20,6 +21,19 @@ _PROGRESS_STEP = 100
 @cache
 def method_fingerprint() -> str:
     return digest(tracer_fingerprint(), folder_digest(Path(__file__).parent, ".py"))
+
+
+@dataclass(frozen=True)
+class _Demands:
+    key: str
+    find: Callable[[], Mapping[str, Demand]] = field(compare=False)
+
+
+@lru_cache(maxsize=3)
+def _planned(demands: _Demands) -> tuple[list[Stimulus], Traces]:
+    """Neither knows a target, so the points of a sweep share them."""
+    stimuli = plan_stimuli(demands.find())
+    return stimuli, trace([stimulus.run for stimulus in stimuli], exact=True)
 
 
 def calibrate(
@@ -37,7 +51,7 @@ def calibrate(
         # scikit-learn and statsmodels take a second to import, which a cached calibration never needs.
         from cyclescout.macromodels.fitting import fit_models
 
-        stimuli = plan_stimuli(demands())
+        stimuli, traces = _planned(_Demands(f"{space} {demands_key}", demands))
         cycles: list[int] = []
         # One thread: the calls are so short that two would only wait for each other.
         for stimulus in stimuli:
@@ -45,7 +59,6 @@ def calibrate(
                 progress("calibrate", len(cycles), len(stimuli))
             cycles.append(meter.cycles(stimulus.run))
         progress("calibrate", len(stimuli), len(stimuli))
-        traces = trace([stimulus.run for stimulus in stimuli], exact=True)
         models, samples = fit_models(stimuli, traces, cycles, progress)
         return CALIBRATION_JSON.dump_json(Calibration(key, space, meter.basis, models, samples))
 

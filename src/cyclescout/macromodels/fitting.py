@@ -5,6 +5,7 @@ Callees come first. Their models price the rest of each trace, and the routine's
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from graphlib import TopologicalSorter
 
 import numpy as np
@@ -14,8 +15,8 @@ from cyclescout.common.progress import Progress, silent
 from cyclescout.macromodels.model import HeldOutError, Macromodel, Sample
 from cyclescout.macromodels.outliers import find_outliers
 from cyclescout.macromodels.plan import Stimulus
-from cyclescout.macromodels.regression import fit_regions
-from cyclescout.native.tracer import Traces
+from cyclescout.macromodels.regression import Indices, fit_regions
+from cyclescout.native.tracer import Shape, Traces
 from cyclescout.native.tracer.traces import COUNT_COLUMNS
 
 _CLEARED_ERROR = 0.1
@@ -78,11 +79,23 @@ def _callees_first(traces: Traces) -> list[str]:
 
 def _price_routine(model: Macromodel, traces: Traces) -> NDArray[np.float64]:
     """What the routine's own cycles add to each run."""
-    prices = np.zeros((len(traces.cells), COUNT_COLUMNS))
-    for number, cell in enumerate(traces.cells):
-        if cell.routine == model.routine:
-            prices[number] = model.prices(cell.shape)
-    return traces.sum_by_run(np.einsum("ij,ij->i", traces.counts, prices[traces.cell_numbers]))
+    shapes, shape_numbers, entries = _uses(traces)[model.routine]
+    prices = np.array([model.prices(shape) for shape in shapes])
+    cycles = np.einsum("ij,ij->i", traces.counts[entries], prices[shape_numbers])
+    return np.bincount(traces.runs[entries], cycles, traces.run_count).astype(np.float64)
+
+
+@lru_cache(maxsize=3)
+def _uses(traces: Traces) -> dict[str, tuple[list[Shape], Indices, Indices]]:
+    """By routine: its shapes, which of them each of its entries has, and those entries."""
+    shapes: dict[str, dict[Shape, int]] = {routine: {} for routine in traces.features}
+    places = {routine: place for place, routine in enumerate(shapes)}
+    of_cell = [
+        (places[routine], shapes[routine].setdefault(shape, len(shapes[routine]))) for _, routine, shape in traces.cells
+    ]
+    routines, shape_numbers = np.array(of_cell, np.intp)[traces.cell_numbers].T
+    entries = {routine: np.flatnonzero(routines == place) for routine, place in places.items()}
+    return {routine: (list(shapes[routine]), shape_numbers[own], own) for routine, own in entries.items()}
 
 
 def _held_out_error(samples: Sequence[Sample]) -> HeldOutError | None:

@@ -3,10 +3,13 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg.lapack import dgelsy
+from sklearn import config_context
 from sklearn.model_selection import KFold
 from sklearn.tree import DecisionTreeRegressor
 from statsmodels.regression.linear_model import WLS
@@ -142,10 +145,12 @@ def _best_split(problem: _Problem, part: _Part) -> tuple[_Part, _Part] | None:
 
 def _proposals(problem: _Problem, rows: Indices, residuals: Floats) -> set[tuple[int, int]]:
     """Where a tree would part the residuals, and the places where loops change their ways."""
-    values = problem.values[rows]
+    values = problem.values[rows].astype(np.float32)
     found = set()
     for target in (residuals, residuals * problem.scale[rows]):
-        tree = DecisionTreeRegressor(max_depth=4, random_state=0).fit(values, target / np.abs(target).max()).tree_
+        with config_context(skip_parameter_validation=True):
+            regressor = DecisionTreeRegressor(max_depth=4, random_state=0)
+            tree = regressor.fit(values, target / np.abs(target).max(), check_input=False).tree_
         found |= {(int(index), int(cut // 1)) for index, cut in zip(tree.feature, tree.threshold, strict=True)}
     found |= {(index, cut) for index in range(len(problem.quantities)) for cut in range(-1, max(_MODULI) + 1)}
     return {(index, cut) for index, cut in found if index >= 0}
@@ -154,17 +159,26 @@ def _proposals(problem: _Problem, rows: Indices, residuals: Floats) -> set[tuple
 def _validation_error(problem: _Problem, rows: Indices) -> float:
     design, cycles = problem.restricted(rows)
     error = len(rows) * _EXACT**2
-    # Unshuffled, since the calls come round by round: each fold leaves every shape to the others.
-    for fitted, tested in KFold(min(_FOLDS, len(rows))).split(rows):
+    for fitted, tested in _folds(len(rows)):
         coefficients = _solve(design[fitted], cycles[fitted])[0]
         error += float(np.square(cycles[tested] - design[tested] @ coefficients).sum())
     return error
 
 
+@cache
+def _folds(sample_count: int) -> list[tuple[Indices, Indices]]:
+    """Unshuffled, since the calls come round by round: each fold leaves every shape to the others."""
+    return list(KFold(min(_FOLDS, sample_count)).split(range(sample_count)))
+
+
 def _solve(design: Floats, cycles: Floats) -> tuple[Floats, float, int]:
     """The coefficients, the sum of squared errors and the rank."""
-    coefficients, _, rank, _ = np.linalg.lstsq(design, cycles, rcond=1e-10)
-    return np.asarray(coefficients, np.float64), float(np.square(cycles - design @ coefficients).sum()), int(rank)
+    # LAPACK's pivoted QR itself: on matrices this small, NumPy's lstsq takes several times as long.
+    rows, columns = design.shape
+    padded = cycles if rows >= columns else np.concatenate([cycles, np.zeros(columns - rows)])
+    _, solution, _, rank, _ = dgelsy(design, padded, np.zeros(columns, np.int32), 1e-10, 64 * (columns + 1))
+    residuals = cycles - design @ solution[:columns]
+    return solution[:columns], float(residuals @ residuals), int(rank)
 
 
 def _information(error: float, term_count: float, sample_count: int) -> float:
@@ -182,9 +196,10 @@ def _select_terms(design: Floats, cycles: Floats) -> list[int]:
     def score(columns: list[int]) -> float:
         return _information(_solve(design[:, columns], cycles)[1], len(columns), len(cycles))
 
+    best = score(kept)
     for column in kept[:0:-1]:
-        if score(fewer := [other for other in kept if other != column]) <= score(kept):
-            kept = fewer
+        if (scored := score(fewer := [other for other in kept if other != column])) <= best:
+            kept, best = fewer, scored
     return kept
 
 

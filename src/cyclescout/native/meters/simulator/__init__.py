@@ -68,9 +68,9 @@ class Simulator:
     def cycles(self, run: Run) -> int:
         """For calibration. A routine mostly runs soon after itself, so caches are warmed by a first run."""
         with self._timing.borrowed() as machine:
-            cold = machine.run(run, DEFAULT_CYCLE_LIMIT)
+            cold = machine.time(run, DEFAULT_CYCLE_LIMIT)
             has_caches = self.target.instruction_cache.size_bytes or self.target.data_cache.size_bytes
-            return (machine.run(run, DEFAULT_CYCLE_LIMIT, warm=True) if has_caches else cold).cycles
+            return machine.time(run, DEFAULT_CYCLE_LIMIT, warm=True) if has_caches else cold
 
     def observe(self, run: Run) -> Observation:
         """Runs whose arguments have the same sizes find them at the same addresses, so they can be compared."""

@@ -19,6 +19,7 @@ from cyclescout.native.meters.simulator.engine import (
     Outcome,
     engine,
 )
+from cyclescout.native.meters.simulator.laid_out import LaidOut, PreparedCall, kept_runs
 from cyclescout.native.meters.simulator.memory import STACK_BYTES, Memory
 from cyclescout.native.targets.schema import Cache, Target
 
@@ -46,6 +47,8 @@ class Machine:
         self._coster = coster
         self._memory = Memory(self._image)
         self._engine = engine()
+        self._charged = np.zeros((len(coster.payers), 3), np.uint64)
+        self._charged_address = self._charged.ctypes.data
         # An exception cannot cross C, so the callback leaves it here.
         self._raised: list[BaseException] = []
         raised = self._raised
@@ -80,74 +83,104 @@ class Machine:
     def run(self, run: Run, cycle_limit: int, observer: Observer | None = None, *, warm: bool = False) -> Simulation:
         """The caches start empty, unless `warm` keeps what the last run left. The observer sees the timed call."""
         memory = self._memory
-        memory.clear()
-        if not warm:
-            self._engine.machine_empty_caches(self._handle)
-        layout = Layout(self._isa.word_bytes, self._image.addresses, memory.constants.append, memory.place_buffer)
-        workspace = (layout.word(run.workspace), run.workspace.size_bytes) if run.workspace else None
-        if workspace:
-            memory.paint_buffer(*workspace)
-        for call in run.prelude:
-            self._call(call, layout, cycle_limit, None)
+        laid_out = self._lay_out(run)
+        self._set_up(laid_out, cycle_limit, warm)
         memory.paint_stack()
-        cycles, accounts = self._call(run.call, layout, cycle_limit, observer)
-
-        label = run.label or run.call.routine
-        if not memory.guards_intact():
-            raise SimulationError(f"{label} wrote past the end of a buffer.")
-        output = memory.buffers.read(layout.word(run.output), run.output.size_bytes) if run.output else b""
-        if run.expected is not None and output != run.expected:
-            raise MismatchError(f"{label} gave a wrong result on the simulator.")
-        emulation = self._isa.emulation
+        self._charged.fill(0)
+        cycles = self._call(laid_out.calls[-1], cycle_limit, observer)
+        accounts, emulation = self._accounts(), self._isa.emulation
+        workspace = (memory.buffers.start, run.workspace.size_bytes) if run.workspace else None
         return Simulation(
             cycles=cycles,
             instructions=sum(account.instructions for account in accounts.values()),
             returned=self._engine.machine_get(self._handle, emulation.registers[emulation.arguments[0]]),
-            output=output,
+            output=self._checked_output(run, laid_out),
             stack_bytes=max(0, memory.stack_written_bytes() - self._stacked_bytes(run.call)),
             workspace_bytes=memory.buffer_written_bytes(*workspace) if workspace else 0,
             accounts=accounts,
         )
+
+    def time(self, run: Run, cycle_limit: int, *, warm: bool = False) -> int:
+        """Only the cycles of `run`, for a fraction of the cost where runs are short and come again."""
+        kept = kept_runs(self._image)
+        if laid_out := kept.get(run):
+            self._memory.restore(laid_out.memory)
+        else:
+            laid_out = kept[run] = self._lay_out(run)
+        self._set_up(laid_out, cycle_limit, warm)
+        cycles = self._call(laid_out.calls[-1], cycle_limit, None)
+        self._checked_output(run, laid_out)
+        return cycles
+
+    def _lay_out(self, run: Run) -> LaidOut:
+        """The workspace is the first buffer."""
+        memory = self._memory
+        memory.clear()
+        layout = Layout(self._isa.word_bytes, self._image.addresses, memory.constants.append, memory.place_buffer)
+        if run.workspace:
+            memory.paint_buffer(layout.word(run.workspace), run.workspace.size_bytes)
+        calls = tuple(self._prepare(call, layout) for call in (*run.prelude, run.call))
+        output_address = layout.word(run.output)
+        return LaidOut(memory.snapshot(), calls, output_address)
+
+    def _set_up(self, laid_out: LaidOut, cycle_limit: int, warm: bool) -> None:
+        if not warm:
+            self._engine.machine_empty_caches(self._handle)
+        for prepared in laid_out.calls[:-1]:
+            self._call(prepared, cycle_limit, None)
+
+    def _checked_output(self, run: Run, laid_out: LaidOut) -> bytes:
+        label = run.label or run.call.routine
+        if not self._memory.guards_intact():
+            raise SimulationError(f"{label} wrote past the end of a buffer.")
+        output = self._memory.buffers.read(laid_out.output_address, run.output.size_bytes) if run.output else b""
+        if run.expected is not None and output != run.expected:
+            raise MismatchError(f"{label} gave a wrong result on the simulator.")
+        return output
 
     def _stacked_bytes(self, call: Call) -> int:
         """The caller's own stack, with the arguments that the registers cannot hold."""
         size_bytes = self._isa.word_bytes * max(0, len(call.arguments) - len(self._isa.emulation.arguments))
         return -(-size_bytes // _STACK_ALIGNMENT_BYTES) * _STACK_ALIGNMENT_BYTES
 
-    def _pass_arguments(self, call: Call, layout: Layout) -> None:
+    def _prepare(self, call: Call, layout: Layout) -> PreparedCall:
         emulation = self._isa.emulation
         words = [layout.word(argument) % (1 << 32) for argument in call.arguments]
         stacked = words[len(emulation.arguments) :]
         stack_pointer = self._memory.stack_top - self._stacked_bytes(call)
-        self._memory.stack.write(stack_pointer, pack(f"<{len(stacked)}I", *stacked))
         values = dict(zip(emulation.arguments, [*words, *[0] * len(emulation.arguments)], strict=False))
         values[emulation.stack_pointer] = stack_pointer
         values[emulation.return_address] = self._memory.exit_address | emulation.code_tag
         if emulation.global_pointer is not None:
             values[emulation.global_pointer] = self._image.global_pointer
-        for register, value in values.items():
-            self._engine.machine_set(self._handle, emulation.registers[register], value)
+        registers = tuple((emulation.registers[register], value) for register, value in values.items())
+        return PreparedCall(call, registers, pack(f"<{len(stacked)}I", *stacked))
 
-    def _call(
-        self, call: Call, layout: Layout, cycle_limit: int, observer: Observer | None
-    ) -> tuple[int, dict[str, Account]]:
-        self._pass_arguments(call, layout)
+    def _call(self, prepared: PreparedCall, cycle_limit: int, observer: Observer | None) -> int:
+        call, handle, set_register = prepared.call, self._handle, self._engine.machine_set
+        if prepared.stacked:
+            self._memory.stack.write(self._memory.stack_top - self._stacked_bytes(call), prepared.stacked)
+        for register, value in prepared.registers:
+            set_register(handle, register, value)
         outcome = Outcome()
-        charged = np.zeros((len(self._coster.payers), 3), np.uint64)
         span = (self._image.addresses[call.routine], self._memory.exit_address)
-        self._engine.machine_run(self._handle, *span, cycle_limit, observer, outcome, charged.ctypes.data)
+        self._engine.machine_run(handle, *span, cycle_limit, observer, outcome, self._charged_address)
         if self._raised:
             error = self._raised[0]
             self._raised.clear()
             raise error
         if outcome.ending != Ending.RETURNED:
             raise SimulationError(self._explain(call, outcome, cycle_limit))
+        return int(outcome.cycles)
+
+    def _accounts(self) -> dict[str, Account]:
+        charged = self._charged
         by_name: dict[str, list[int]] = {}
         for index in np.flatnonzero(charged[:, 0]).tolist():
             # Local functions of several files may share a name.
             name = self._coster.payers[index]
             by_name[name] = [a + b for a, b in zip(by_name.get(name, (0, 0, 0)), charged[index].tolist(), strict=True)]
-        return outcome.cycles, {name: Account(*figures) for name, figures in by_name.items()}
+        return {name: Account(*figures) for name, figures in by_name.items()}
 
     def _explain(self, call: Call, outcome: Outcome, cycle_limit: int) -> str:
         place = self._coster.place(outcome.block_end - 1)

@@ -5,6 +5,7 @@ import mmap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby, product
+from typing import NamedTuple
 
 from unicorn.unicorn_const import UC_PROT_EXEC, UC_PROT_READ, UC_PROT_WRITE
 
@@ -49,6 +50,12 @@ class Region:
             raise SimulationError(f"The arguments need more than the simulator's {self.size_bytes:,} bytes.")
         self.write(address, content)
         return address
+
+
+class Snapshot(NamedTuple):
+    constants: bytes
+    buffers: bytes
+    guards: tuple[int, ...]
 
 
 def _image_regions(image: Image) -> list[Region]:
@@ -98,6 +105,18 @@ class Memory:
         self.constants.used_bytes = self.buffers.used_bytes = 0
         self._guards.clear()
         self._load(self._writable)
+
+    def snapshot(self) -> Snapshot:
+        """What was placed since `clear`."""
+        constants, buffers = (region.content[: region.used_bytes] for region in (self.constants, self.buffers))
+        return Snapshot(constants, buffers, tuple(self._guards))
+
+    def restore(self, snapshot: Snapshot) -> None:
+        self.constants.write(self.constants.start, snapshot.constants)
+        self.buffers.write(self.buffers.start, snapshot.buffers)
+        self._guards = list(snapshot.guards)
+        if self._writable:
+            self._load(self._writable)
 
     def place_buffer(self, buffer: Buffer) -> int:
         address = self.buffers.append(buffer.content.ljust(buffer.size_bytes, b"\0") + _PAINT * _GUARD_BYTES)
