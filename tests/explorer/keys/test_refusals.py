@@ -2,8 +2,11 @@ import json
 import re
 import traceback
 from contextlib import suppress
+from datetime import datetime
 
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ed25519
 from cryptography.hazmat.primitives.serialization import (
     BestAvailableEncryption,
@@ -38,6 +41,7 @@ KEY, OTHER = rsa_key(), rsa_key("other", 1032)
 NUMBERS = KEY.private_numbers()
 N, E, D, P, Q = NUMBERS.public_numbers.n, 65537, NUMBERS.d, NUMBERS.p, NUMBERS.q
 LEAF = certificate("device", KEY)
+REVOCATIONS = x509.CertificateRevocationListBuilder(LEAF.subject, datetime(2001, 1, 1), datetime(2002, 1, 1))
 LOCK = BestAvailableEncryption(b"secret")
 LINES = private(KEY).splitlines(keepends=True)
 EDWARDS = ed25519.Ed25519PrivateKey.from_private_bytes(bytes(32))
@@ -113,6 +117,8 @@ CASES = {
     "2 different keys, of 1024, 1032 bits": [public(KEY) + public(OTHER), private(KEY) + private(OTHER)],
     "no public exponent": [f"Modulus={N:X}"],
     "decimal or hexadecimal": [f"n = {N:X}\ne = 11"],
+    "DSA": [der(0, N, P, Q, Q, 5), der(2 * P * Q + 1, P, N), ssh_strings(b"ssh-dss", N)],
+    "revocation list": [REVOCATIONS.sign(KEY, hashes.SHA256()).public_bytes(Encoding.PEM)],
     "Java key store": [b"\xfe\xed\xfe\xed\0\0\0\2"],
     "OpenPGP": [armoured("PGP PUBLIC KEY BLOCK", bytes(range(99)))],
 }

@@ -8,7 +8,7 @@ from itertools import pairwise
 from cyclescout.explorer.keys.formats.base64_runs import decode_base64
 
 MARKER = re.compile(
-    r"-[ ]?(BEGIN|END)((?:[A-Z0-9.#+\s]{0,40}?)(?:KEY|CERTIFICATE|PARAMETERS|PKCS|CMS|CRL)[A-Z0-9#+\s]{0,20}+)(?=-)"
+    r"-[ ]?(BEGIN|END)((?:[A-Z0-9.#+\s]{0,40}?)(?:KEY|CERTIFICATE|PARAMETERS|PKCS|CMS)[A-Z0-9#+\s]{0,20}+)(?=-)"
 )
 _HEADER = re.compile(r'\b(?:Comment|Subject|x-[\w-]{1,64}):[ ]*+(?:"[^"]{0,1024}"|.*)')
 _MARKUP = re.compile(r"</?[A-Za-z][^<>]{0,200}>|=(?:3D|0A|0D|20)")

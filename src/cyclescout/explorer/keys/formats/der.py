@@ -5,6 +5,7 @@ invalid key, test a key before its size can be checked, and drop a Diffie-Hellma
 """
 
 import re
+import warnings
 from collections.abc import Iterator
 
 from cryptography import x509
@@ -30,6 +31,9 @@ from cyclescout.explorer.keys.formats.found import (
 )
 from cyclescout.explorer.keys.numbers import MAX_MODULUS_BITS
 from cyclescout.explorer.keys.rsa import RsaPublicKey
+
+# BER, and serial numbers of zero, are common in real files and do not change a key.
+warnings.filterwarnings("ignore", "Parsed a serial number|PKCS#", module=r"cyclescout\.explorer\.keys\.")
 
 _PKCS3 = "1.2.840.113549.1.3.1"
 _X942 = "1.2.840.10046.2.1"

@@ -2,7 +2,6 @@
 
 import html
 import re
-import unicodedata
 from urllib.parse import unquote
 
 _LOOKALIKES = str.maketrans(
@@ -10,6 +9,7 @@ _LOOKALIKES = str.maketrans(
         **dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-"),
         **dict.fromkeys("\u201c\u201d\u201e", '"'),
         **dict.fromkeys("\u2018\u2019", "'"),
+        **dict.fromkeys("\xa0\u2002\u2003\u2009\u202f\u3000", " "),
         **dict.fromkeys("\u2028\u2029\x85", "\n"),
         **dict.fromkeys("\0\x1a\xad\u200b\u200c\u200d\u200e\u200f\u202a\u202c\u2060\ufeff"),
     }
@@ -26,4 +26,4 @@ def plain_text(text: str) -> str:
         text = unquote(text)
     text = _ESCAPE.sub(lambda each: chr(int(each[1], 16)) if each[1] else _ESCAPED.get(each[2], each[2]), text)
     text = _ENTITY.sub(lambda each: html.unescape(each[0]), text)
-    return _MARGIN.sub("", unicodedata.normalize("NFKC", text).translate(_LOOKALIKES))
+    return _MARGIN.sub("", text.translate(_LOOKALIKES))

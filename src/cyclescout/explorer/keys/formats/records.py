@@ -30,15 +30,15 @@ def web_keys(text: str) -> Iterator[Found]:
         return
     open_records: list[dict[str, str]] = [{}]
     for token in _JWK_TOKEN.finditer(text):
-        name = token[1]
+        name, value = token[1], token[2] or token[3] or token[4] or ""
         if token[0] == "{":
             open_records.append({})
         elif name and name not in open_records[-1]:
-            open_records[-1][name] = token[2] or token[3] or token[4] or ""
+            open_records[-1][name] = value
         elif name:
             # YAML has no braces: a field that comes again begins the next key.
             yield from _web_key(open_records.pop())
-            open_records.append({name: token[2] or token[3] or token[4] or ""})
+            open_records.append({name: value})
         elif len(open_records) > 1:
             yield from _web_key(open_records.pop())
     if any("kty" in record for record in open_records[1:]):

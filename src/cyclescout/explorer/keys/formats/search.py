@@ -84,19 +84,17 @@ def _der_objects(content: bytes, label: str) -> Iterator[Found]:
     # After a trusted certificate, OpenSSL appends its trust settings.
     for data in islice(der.split_objects(content), 1 if "TRUSTED" in label else None):
         if pkcs12.is_pkcs12(data) or _PKCS7.match(data):
-            found = attempt(pkcs12.read_pkcs12 if pkcs12.is_pkcs12(data) else der.read_pkcs7, data)
-            yield from found if isinstance(found, list) else [found]
+            bundle = attempt(pkcs12.read_pkcs12 if pkcs12.is_pkcs12(data) else der.read_pkcs7, data)
+            yield from bundle if isinstance(bundle, list) else [bundle]
         else:
-            yield (found_one := attempt(der.read_object, data, label))
-            if isinstance(found_one, DamagedError):
+            yield (found := attempt(der.read_object, data, label))
+            if isinstance(found, DamagedError):
                 return
 
 
 def _block_objects(block: armour.Block, wrappings: int) -> list[Found]:
     if "PGP" in block.label:
         return [UnusableError("it is an OpenPGP key. Bring it in SSH's form: gpg --export-ssh-key ID")]
-    if "CRL" in block.label:
-        return []
     if block.label.split() == ["EC", "PARAMETERS"] or (block.encrypted and "EC" in block.label.split()):
         return [OtherAlgorithmError(ELLIPTIC, private=block.encrypted)]
     if block.encrypted or "ENCRYPTED" in block.label:
