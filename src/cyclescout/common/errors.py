@@ -20,6 +20,10 @@ class SimulationError(CyclescoutError):
     """A simulated program faulted, ran away or used an instruction that has no timing."""
 
 
+class RunawayError(SimulationError):
+    """A simulated program did not return within its limit of cycles."""
+
+
 class MismatchError(CyclescoutError):
     """A computed result differs from the oracle's."""
 

@@ -6,6 +6,7 @@
 
 from cyclescout.explorer.boards import Board, BoardFacts, import_logs, plan_bench
 from cyclescout.explorer.exploration import explore
+from cyclescout.explorer.measurement import Measurement, measure
 from cyclescout.explorer.options import Options
 from cyclescout.explorer.results import Exploration, Row, StageResult
 from cyclescout.explorer.simulation import SimulatedRow, simulate
@@ -16,6 +17,7 @@ __all__ = [
     "Board",
     "BoardFacts",
     "Exploration",
+    "Measurement",
     "Options",
     "Row",
     "SimulatedRow",
@@ -26,6 +28,7 @@ __all__ = [
     "import_logs",
     "load_target",
     "load_workload",
+    "measure",
     "plan_bench",
     "simulate",
 ]

@@ -22,6 +22,19 @@ JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON value and
 TopOption = Annotated[int, typer.Option("--top", metavar="N", min=1, help="How many rows of a ranking to print.")]
 
 
+def _use_gcc(named: str | None) -> None:
+    if named is not None:
+        from cyclescout.native.toolchain.cross import use_gcc
+
+        use_gcc(named)
+
+
+GccOption = Annotated[
+    str | None,
+    typer.Option("--gcc", metavar="PROGRAM", help="Your GCC, in place of the bundled compiler.", callback=_use_gcc),
+]
+
+
 def options_from(axes: Sequence[str] | None = None, **given: object) -> "Options":
     from cyclescout.common.documents import validate
     from cyclescout.explorer.options import Options

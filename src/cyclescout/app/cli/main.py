@@ -14,6 +14,7 @@ from cyclescout.app.cli.commands import (
     explore,
     history,
     key,
+    measure,
     reproduce,
     serve,
     simulate,
@@ -23,6 +24,7 @@ from cyclescout.common.errors import CyclescoutError, InputError
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(explore.explore)
 app.command()(simulate.simulate)
+app.command()(measure.measure)
 app.command()(calibrate.calibrate)
 app.command()(batch.batch)
 app.command()(reproduce.reproduce)

@@ -92,6 +92,11 @@ def compiler_for(isa: InstructionSet) -> Compiler:
     return gcc
 
 
+def use_gcc(name_or_path: str) -> None:
+    """For every build of this process and its children. A target of another family is then refused."""
+    os.environ.update(dict.fromkeys(GCC_VARIABLES.values(), find_gcc(name_or_path).path))
+
+
 @cache
 def find_gcc(name_or_path: str) -> Gcc:
     if not (found := shutil.which(Path(name_or_path).expanduser())):

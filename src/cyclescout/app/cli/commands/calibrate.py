@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from cyclescout.app.cli.arguments import BitsOption, JsonFlag, TargetOption
+from cyclescout.app.cli.arguments import BitsOption, GccOption, JsonFlag, TargetOption
 
 
 def calibrate(
@@ -12,6 +12,7 @@ def calibrate(
     space: Annotated[str, typer.Option(metavar="NAME", help="The space whose routines to fit.")] = "rsa-blocks",
     bits: BitsOption = None,
     formulas: Annotated[bool, typer.Option("--formulas", help="Print each region's formula too.")] = False,
+    gcc: GccOption = None,
     json: JsonFlag = False,
 ) -> None:
     """Fit a target's macromodels; show their held-out error."""

@@ -7,6 +7,7 @@ import typer
 from cyclescout.app.cli.arguments import (
     AxisOption,
     BitsOption,
+    GccOption,
     JsonFlag,
     SeedOption,
     TargetOption,
@@ -28,6 +29,7 @@ def explore(
     exact: Annotated[bool, typer.Option("--exact", help="Trace every call instead of sampling kernels.")] = False,
     axis: AxisOption = None,
     top: TopOption = 5,
+    gcc: GccOption = None,
     json: JsonFlag = False,
 ) -> None:
     """Rank every configuration of a workload, and store the result."""

@@ -4,7 +4,15 @@ from typing import Annotated
 
 import typer
 
-from cyclescout.app.cli.arguments import BitsOption, JsonFlag, SeedOption, TargetOption, WorkloadArgument, options_from
+from cyclescout.app.cli.arguments import (
+    BitsOption,
+    GccOption,
+    JsonFlag,
+    SeedOption,
+    TargetOption,
+    WorkloadArgument,
+    options_from,
+)
 from cyclescout.common.errors import InputError
 
 
@@ -18,6 +26,7 @@ def simulate(
     input_hex: Annotated[
         str | None, typer.Option("--input", metavar="HEX", help="Big-endian data, in place of the stage's own.")
     ] = None,
+    gcc: GccOption = None,
     json: JsonFlag = False,
 ) -> None:
     """Run one configuration of one stage on the simulator."""

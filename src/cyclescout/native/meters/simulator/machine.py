@@ -6,7 +6,7 @@ from struct import pack
 
 import numpy as np
 
-from cyclescout.common.errors import MismatchError, SimulationError
+from cyclescout.common.errors import MismatchError, RunawayError, SimulationError
 from cyclescout.native.calls import Call, Layout, Run
 from cyclescout.native.meters import Account, Simulation
 from cyclescout.native.meters.simulator.costing import BlockCoster
@@ -170,7 +170,8 @@ class Machine:
             self._raised.clear()
             raise error
         if outcome.ending != Ending.RETURNED:
-            raise SimulationError(self._explain(call, outcome, cycle_limit))
+            error_type = RunawayError if outcome.ending == Ending.RUNAWAY else SimulationError
+            raise error_type(self._explain(call, outcome, cycle_limit))
         return int(outcome.cycles)
 
     def _accounts(self) -> dict[str, Account]:

@@ -1,0 +1,106 @@
+"""Taking an ELF file from the user, with a message for each way in which it cannot run on a target."""
+
+import re
+from io import BytesIO
+from pathlib import Path
+
+from elftools.elf.elffile import ELFFile
+from elftools.elf.sections import ARMAttributesSection
+
+from cyclescout.common.documents import read_limited
+from cyclescout.common.errors import InputError
+from cyclescout.native.isa import INSTRUCTION_SETS
+from cyclescout.native.targets import Target
+from cyclescout.native.toolchain.elf import loaded_sections, read_image
+from cyclescout.native.toolchain.image import Build, Image
+
+MAX_FILE_BYTES = 256 << 20
+MAX_LOADED_BYTES = 64 << 20
+_HEADER_BYTES = 52
+_FAMILIES = {"EM_RISCV": "riscv", "EM_ARM": "arm"}
+# By Tag_CPU_arch. Version 7 is all of its profiles, which another tag tells apart.
+_ARM_ARCHITECTURES = {10: "armv7-m", 11: "armv6-m", 12: "armv6-m", 13: "armv7e-m"}
+_ARMV8_M = (16, 17, 21)
+_RISCV_COMPRESSED_FLAG = 1
+
+
+def load_elf(path: Path, target: Target) -> Image:
+    content = read_limited(path, MAX_FILE_BYTES)
+    if not content.startswith(b"\x7fELF"):
+        raise InputError(f"{path} is not an ELF file. Give the linker's output, not a .bin, a .hex or an archive.")
+    if len(content) < _HEADER_BYTES:
+        raise _truncated(path, content, _HEADER_BYTES)
+    try:
+        elf = _whole_file(path, content)
+        _check_core(path, elf, target)
+        _check_layout(path, elf)
+        image = read_image(content, Build())
+    except InputError:
+        raise
+    except Exception as error:
+        # pyelftools trusts its input, and fails on a damaged file in any number of ways.
+        raise InputError(f"{path} is a truncated or damaged ELF file: {error}.") from None
+    if not image.definitions:
+        raise InputError(f"{path} has no symbols, so no function can be found in it. Give the file before `strip`.")
+    return image
+
+
+def _truncated(path: Path, content: bytes, needed_bytes: int) -> InputError:
+    return InputError(f"{path} is truncated: it has {len(content):,} bytes, and its headers need {needed_bytes:,}.")
+
+
+def _whole_file(path: Path, content: bytes) -> ELFFile:
+    elf = ELFFile(BytesIO(content))
+    if (needed_bytes := elf["e_shoff"] + elf["e_shnum"] * elf["e_shentsize"]) <= len(content):
+        stored = (each for each in elf.iter_sections() if each["sh_type"] != "SHT_NOBITS")
+        needed_bytes = max((each["sh_offset"] + each["sh_size"] for each in stored), default=0)
+    if needed_bytes > len(content):
+        raise _truncated(path, content, needed_bytes)
+    return elf
+
+
+def _check_core(path: Path, elf: ELFFile, target: Target) -> None:
+    family = _FAMILIES.get(elf["e_machine"])
+    if family is None or elf.elfclass != 32 or not elf.little_endian:
+        built_for = f"{elf.elfclass}-bit {'' if elf.little_endian else 'big-endian '}{elf.get_machine_arch()}"
+    elif (named := _riscv_set(elf) if family == "riscv" else _arm_set(elf)) is None:
+        if family == target.instruction_set.family:
+            return
+        built_for = elf.get_machine_arch()
+    elif named in INSTRUCTION_SETS and target.offers(INSTRUCTION_SETS[named].capabilities):
+        return
+    else:
+        built_for = named
+    raise InputError(f"{path} is for another core: it was built for {built_for}, and {target.name} is {target.isa}.")
+
+
+def _riscv_set(elf: ELFFile) -> str:
+    """Other extensions are refused only if an instruction of theirs runs."""
+    attributes = elf.get_section_by_name(".riscv.attributes")
+    multiplies = attributes is not None and re.search(rb"rv32[\w]*_m\d", attributes.data()) is not None
+    return f"rv32i{'m' * multiplies}{'c' * bool(elf['e_flags'] & _RISCV_COMPRESSED_FLAG)}"
+
+
+def _arm_set(elf: ELFFile) -> str | None:
+    section = elf.get_section_by_name(".ARM.attributes")
+    if not isinstance(section, ARMAttributesSection):
+        return None
+    groups = (group for vendor in section.iter_subsections("aeabi") for group in vendor.iter_subsubsections())
+    tags = {attribute.tag: attribute.value for group in groups for attribute in group.iter_attributes()}
+    if (architecture := tags.get("TAG_CPU_ARCH")) is None:
+        return None
+    if architecture in _ARM_ARCHITECTURES and tags.get("TAG_CPU_ARCH_PROFILE", ord("M")) == ord("M"):
+        return _ARM_ARCHITECTURES[architecture]
+    return "armv8-m" if architecture in _ARMV8_M else "an Arm core that is not a Cortex-M"
+
+
+def _check_layout(path: Path, elf: ELFFile) -> None:
+    if elf["e_type"] == "ET_REL":
+        raise InputError(f"{path} is an object file. Link it first, so that its calls and data have addresses.")
+    if elf["e_type"] != "ET_EXEC" or any(elf.iter_segments("PT_DYNAMIC")):
+        raise InputError(f"{path} is not a statically linked program. Link it with -static and without -pie.")
+    sections = loaded_sections(elf)
+    if sum(section["sh_size"] for section in sections) > MAX_LOADED_BYTES:
+        raise InputError(f"{path} needs more memory than the limit of {MAX_LOADED_BYTES:,} bytes.")
+    if any(section["sh_addr"] + section["sh_size"] > 1 << 32 for section in sections):
+        raise InputError(f"{path} is damaged: one of its sections runs past the end of the address space.")
