@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from cyclescout.common.cache import FileCache, digest
 from cyclescout.common.parallel import parallel_map
 from cyclescout.native.calls import Layout
-from cyclescout.native.library import LIBRARY_FOLDER, source_hash
+from cyclescout.native.library import LIBRARY_FOLDER, PUBLIC_KEY, source_hash
 from cyclescout.native.toolchain.compiler import STRICT_FLAGS
 from cyclescout.native.toolchain.host import c_sources
 
@@ -18,7 +18,7 @@ FLAGS = ("-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all
 PLACE, LOOK_UP, CALL, READ, FREE = range(5)
 
 
-def _build():
+def _build(part):
     with TemporaryDirectory() as scratch:
 
         def compile_one(numbered):
@@ -26,7 +26,7 @@ def _build():
             subprocess.run(["gcc", *FLAGS, *STRICT_FLAGS, "-c", numbered[1], "-o", target], check=True)
             return target
 
-        objects = parallel_map(compile_one, list(enumerate(c_sources(LIBRARY_FOLDER))))
+        objects = parallel_map(compile_one, list(enumerate(c_sources(*part.folders))))
         subprocess.run(["gcc", *FLAGS, "-rdynamic", SERVER, *objects, "-o", f"{scratch}/server"], check=True)
         return Path(scratch, "server").read_bytes()
 
@@ -34,8 +34,9 @@ def _build():
 class SanitizedLibrary(dict):
     """A sanitizer's finding ends the server, and so fails the test; its report is in the captured stderr."""
 
-    def __init__(self):
-        self._program = FileCache().fetch_path("builds", digest(source_hash(), SERVER.read_bytes(), *FLAGS), _build)
+    def __init__(self, part=PUBLIC_KEY):
+        key = digest(source_hash(part), SERVER.read_bytes(), *FLAGS)
+        self._program = FileCache().fetch_path("builds", key, lambda: _build(part))
         self._program.chmod(0o755)
         self._server = None
 

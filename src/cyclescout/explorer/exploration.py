@@ -1,7 +1,7 @@
 """The whole method: trace, calibrate, price, rank, verify."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
@@ -21,7 +21,7 @@ from cyclescout.explorer.verification import Verifier
 from cyclescout.explorer.workloads import Workload, load_workload
 from cyclescout.macromodels.model import Calibration
 from cyclescout.macromodels.pricing import entry_cycles
-from cyclescout.native.library import source_hash
+from cyclescout.native.library import PUBLIC_KEY, Part, source_hash
 from cyclescout.native.meters.simulator import Simulator
 from cyclescout.native.targets import Target
 from cyclescout.native.toolchain.image import Image
@@ -51,14 +51,14 @@ def explore(
         options, simulator = options.model_copy(update={"verify": 0}), None
         calibrations = BoardCalibrations(target, cache, progress)
     else:
-        simulator = build(target, progress)
+        simulator = build(target, progress, (each.space.part for each in stages))
         calibrations = Calibrations(simulator, cache, progress)
-    image = simulator.image if simulator else None
 
     watch = _Stopwatch()
     used: dict[str, Calibration] = {}
     priced = []
     for candidates in stages:
+        image = simulator.image_of(candidates.space.part) if simulator else None
         with watch.timing("trace_s"):
             stage = traced_stage(candidates, cache, exact=options.exact, progress=progress)
         with watch.timing("calibrate_s"):
@@ -100,13 +100,14 @@ def explore(
     )
 
 
-def build(target: Target, progress: Progress = silent) -> Simulator:
-    """Compile the library for the target and for this computer, unless that is done."""
-    progress("compile", 0, 2)
+def build(target: Target, progress: Progress = silent, parts: Iterable[Part] = (PUBLIC_KEY,)) -> Simulator:
+    """Compile parts of the library for the target and for this computer, unless that is done."""
     simulator = Simulator(target)
-    progress("compile", 1, 2)
-    engine()
-    progress("compile", 2, 2)
+    steps = [(step, part) for part in dict.fromkeys(parts) for step in (simulator.image_of, engine)]
+    for done, (step, part) in enumerate(steps):
+        progress("compile", done, len(steps))
+        step(part)
+    progress("compile", len(steps), len(steps))
     return simulator
 
 

@@ -70,7 +70,8 @@ def _stack_bytes(image: Image, entry: str, traced_calls: frozenset[tuple[str | N
 @lru_cache(maxsize=1 << 15)
 def _untraced_depth(image: Image, name: str) -> int:
     def is_leaf(callee: str) -> bool:
-        return not any(each.startswith(ROUTINE_PREFIX) for each in image.by_name[callee].reaches)
+        reached = (image.by_name[each] for each in image.by_name[callee].reaches)
+        return not any(each.is_function and each.name.startswith(ROUTINE_PREFIX) for each in reached)
 
     below = (_untraced_depth(image, callee) for callee in filter(is_leaf, image.by_name[name].reaches))
     return image.build.frame_bytes.get(name, 0) + max(below, default=0)

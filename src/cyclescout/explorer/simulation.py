@@ -54,6 +54,7 @@ def simulate(
 
     run = space.task(adjusted, options.seed).run(configuration)
     simulator = Simulator(target)
+    simulator.image_of(run.part)
     start = perf_counter()
     found = simulator.simulate(run, _CYCLE_LIMIT)
     return SimulatedRow(

@@ -1,13 +1,14 @@
 """Chooses the calls to time: the sizes that the application uses, a spread of others, and a share to hold out."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from random import Random
 
 from cyclescout.common.errors import CyclescoutError
 from cyclescout.macromodels.stimuli import Recipe, recipes
 from cyclescout.native.calls import Run
+from cyclescout.native.library import PUBLIC_KEY, Part
 from cyclescout.native.meters.board.operands import StreamRandom
 from cyclescout.native.tracer import Features, Shape, Traces, trace
 
@@ -41,6 +42,7 @@ class Demand:
 
     features: Features
     calls: Mapping[Shape, float]
+    part: Part = PUBLIC_KEY
 
     @property
     def largest(self) -> Shape:
@@ -63,7 +65,7 @@ def demands_of(*all_traces: Traces) -> dict[str, Demand]:
     for traces in all_traces:
         for routine, calls in traces.calls_by_shape().items():
             earlier = demands[routine].calls if routine in demands else {}
-            demands[routine] = Demand(traces.features[routine], {**earlier, **calls})
+            demands[routine] = Demand(traces.features[routine], {**earlier, **calls}, traces.part)
     return demands
 
 
@@ -80,7 +82,7 @@ def plan_stimuli(demands: Mapping[str, Demand], effort: Effort = THOROUGH) -> li
         for routine, seen in sorted(demands_of(trace(runs, exact=True)).items()):
             known = demands.get(routine, seen)
             if known is seen or any(size > top for size, top in zip(seen.largest, known.largest, strict=True)):
-                demands[routine] = Demand(seen.features, {seen.largest: 0, **known.calls})
+                demands[routine] = Demand(seen.features, {seen.largest: 0, **known.calls}, seen.part)
                 pending.append(routine)
     return [stimulus for routine in sorted(planned) for stimulus in planned[routine]]
 
@@ -98,7 +100,7 @@ def _plan_routine(routine: str, demand: Demand, effort: Effort) -> Iterator[Stim
         for shape in shapes * each:
             source = effort.random(f"calibration {routine} {shape} {held_out}") if repeats_operands else random
             run = recipe.make(routine, source, **dict(zip(demand.features.sizes, shape, strict=True)))
-            yield Stimulus(shape, run, held_out)
+            yield Stimulus(shape, replace(run, part=demand.part), held_out)
 
     wanted = effort.calls_per_event * max(0.5, len(demand.features.events))
     yield from stimuli(fitted, max(effort.calls_per_shape, round(wanted / len(fitted))), held_out=False)

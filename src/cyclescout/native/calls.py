@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from struct import pack
 from typing import TypeAlias
 
+from cyclescout.native.library import PUBLIC_KEY, Part
+
 
 @dataclass(frozen=True, slots=True)
 class Symbol:
@@ -57,6 +59,8 @@ class Run:
     """What the oracle says `output` holds afterwards."""
     label: str = ""
     """Names the run in error messages."""
+    part: Part = PUBLIC_KEY
+    """Holds all the routines that it reaches."""
 
 
 def symbols_in(argument: Argument) -> Iterator[str]:

@@ -41,7 +41,9 @@ def run_exploration(spec: ExplorationSpec, database: Database, progress: Progres
 
 def run_calibration(spec: CalibrationSpec, database: Database, progress: Progress) -> Calibration:
     space, cache = space_named(spec.space), DatabaseCache(database)
-    calibration = calibrate_space(space, build(spec.target, progress), spec.bits, cache=cache, progress=progress)
+    calibration = calibrate_space(
+        space, build(spec.target, progress, [space.part]), spec.bits, cache=cache, progress=progress
+    )
     _keep_calibration(database, spec.target.name, calibration)
     return calibration
 

@@ -45,11 +45,11 @@ class Bench:
     @cached_property
     def id(self) -> BenchId:
         plan = digest(*(digest(group.content, *group.symbols) for group in self.script.groups))
-        return BenchId(self.space, self.key_bits, source_hash()[:HASH_DIGITS], plan[:HASH_DIGITS])
+        return BenchId(self.space, self.key_bits, library_id(self.space), plan[:HASH_DIGITS])
 
     def files(self) -> dict[str, bytes]:
         """The C source and its README, by relative path."""
-        return bench_files(self.id, self.script)
+        return bench_files(self.id, self.script, space_named(self.space).part)
 
     def write(self, folder: Path) -> None:
         for name, content in self.files().items():
@@ -62,6 +62,10 @@ class Bench:
             for name, content in self.files().items():
                 archive.writestr(f"cyclescout-bench/{name}", content)
         return packed.getvalue()
+
+
+def library_id(space: str) -> str:
+    return source_hash(space_named(space).part)[:HASH_DIGITS]
 
 
 def plan_bench(space: str, key_bits: int | None = None) -> Bench:

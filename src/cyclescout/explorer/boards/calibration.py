@@ -10,14 +10,13 @@ from pydantic import TypeAdapter
 from cyclescout.common.cache import Cache, FileCache, digest
 from cyclescout.common.errors import InputError
 from cyclescout.common.progress import Progress, silent
-from cyclescout.explorer.boards.bench import HASH_DIGITS, OVERHEAD, WHOLE, Bench, plan_bench
+from cyclescout.explorer.boards.bench import OVERHEAD, WHOLE, Bench, library_id, plan_bench
 from cyclescout.explorer.boards.schema import Board, Readings
 from cyclescout.explorer.candidates import spaces_fingerprint
 from cyclescout.explorer.spaces.space import Space
 from cyclescout.macromodels.calibrate import method_fingerprint
 from cyclescout.macromodels.model import Calibration
 from cyclescout.macromodels.pricing import estimate, uncovered
-from cyclescout.native.library import source_hash
 from cyclescout.native.meters.board.log import BenchId
 from cyclescout.native.tracer import Traces, trace
 
@@ -49,7 +48,7 @@ _JSON = TypeAdapter(MeasuredCalibration)
 
 
 def check_library(bench: BenchId) -> None:
-    if bench.library != source_hash()[:HASH_DIGITS]:
+    if bench.library != library_id(bench.space):
         raise InputError(
             f"The bench {bench} was made from other library source than this version's, so its cycles are those of "
             f"other code. {_advice(bench.space, bench.key_bits)}"

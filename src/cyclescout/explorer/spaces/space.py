@@ -10,6 +10,7 @@ from pydantic import Field, StrictInt, StrictStr
 from cyclescout.common.documents import Document, Name, Prose
 from cyclescout.common.errors import unknown_name
 from cyclescout.native.calls import Record, Run
+from cyclescout.native.library import Part
 
 Value = StrictInt | StrictStr
 Parameters = Mapping[str, Value]
@@ -113,6 +114,11 @@ class Space(Protocol):
 
     @property
     def default_key_bits(self) -> int: ...
+
+    @property
+    def part(self) -> Part:
+        """Of the library: `PUBLIC_KEY`, or some ciphers and hashes."""
+        ...
 
     def configuration(self, parameters: Parameters) -> Configuration: ...
 

@@ -1,16 +1,44 @@
 """The freestanding C library under exploration. `routine.h` states its conventions."""
 
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from cyclescout.common.cache import folder_digest
+from cyclescout.common.cache import digest, folder_digest
 
 LIBRARY_FOLDER = Path(__file__).parent
+SYMMETRIC_FOLDER = LIBRARY_FOLDER / "symmetric"
 
 ROUTINE_PREFIX = "cs_"
 """A function with this prefix is a routine: it is traced and has a macromodel. Others count toward their caller."""
 
 
+@dataclass(frozen=True, slots=True)
+class Part:
+    """What is compiled and linked together, so that nobody waits for code that their work never calls."""
+
+    symmetric: tuple[str, ...] = ()
+    """Folders under `symmetric/`. Without any, the part is all that lies outside that folder."""
+
+    @property
+    def folders(self) -> list[Path]:
+        if self.symmetric:
+            return [SYMMETRIC_FOLDER / name for name in sorted({"common", *self.symmetric})]
+        return sorted({path.parent for path in LIBRARY_FOLDER.glob("*/*.[ch]")} - {SYMMETRIC_FOLDER})
+
+    @property
+    def files(self) -> list[Path]:
+        """Its C sources and headers."""
+        inner = (path for folder in self.folders for path in sorted(folder.rglob("*.[ch]")))
+        return [*sorted(LIBRARY_FOLDER.glob("*.h")), *inner]
+
+
+PUBLIC_KEY = Part()
+
+
 @cache
-def source_hash() -> str:
-    return folder_digest(LIBRARY_FOLDER, ".c", ".h")
+def source_hash(part: Part | None = None) -> str:
+    """Of one part, or of the whole library."""
+    if part is None:
+        return folder_digest(LIBRARY_FOLDER, ".c", ".h")
+    return digest(*(each for path in part.files for each in (path.name, path.read_bytes())))

@@ -12,7 +12,7 @@ from cyclescout.common.cache import FileCache, digest, folder_digest
 from cyclescout.common.errors import BuildError
 from cyclescout.common.parallel import parallel_map
 from cyclescout.native.isa import InstructionSet
-from cyclescout.native.library import LIBRARY_FOLDER, source_hash
+from cyclescout.native.library import LIBRARY_FOLDER, PUBLIC_KEY, Part, source_hash
 from cyclescout.native.targets import Target
 from cyclescout.native.toolchain.cross import Compiler, compiler_for
 from cyclescout.native.toolchain.elf import read_image
@@ -43,9 +43,14 @@ def compiler_flags(target: Target) -> tuple[str, ...]:
     return _recipe(target).flags
 
 
-def library_image(target: Target) -> Image:
-    """The whole library, compiled once for the target: a configuration only picks routines from it."""
-    return _library_image(_recipe(target))
+def library_image(target: Target, part: Part = PUBLIC_KEY) -> Image:
+    """A part of the library, compiled once for the target: a configuration only picks routines from it."""
+    return _library_image(_recipe(target), part)
+
+
+def build_fingerprint(target: Target) -> str:
+    """A hash of all that shapes the target's code, besides the source."""
+    return _recipe_digest(_recipe(target))
 
 
 def build_image(target: Target, sources: Sequence[Path], extra_flags: Sequence[str] = ()) -> Image:
@@ -53,15 +58,16 @@ def build_image(target: Target, sources: Sequence[Path], extra_flags: Sequence[s
     return _unpack(_build(_recipe(target, extra_flags), sources))
 
 
-@lru_cache(maxsize=32)
-def _library_image(recipe: _Recipe) -> Image:
-    key = digest(source_hash(), _recipe_digest(recipe))
-    image = _unpack(FileCache().fetch("builds", key, lambda: _build(recipe, c_sources(LIBRARY_FOLDER))))
+@lru_cache(maxsize=128)
+def _library_image(recipe: _Recipe, part: Part) -> Image:
+    key = digest(source_hash(part), _recipe_digest(recipe))
+    image = _unpack(FileCache().fetch("builds", key, lambda: _build(recipe, c_sources(*part.folders))))
     if any(section.is_writable for section in image.sections):
         raise BuildError("The library must have no writable globals.")
     return image
 
 
+@lru_cache(maxsize=32)
 def _recipe_digest(recipe: _Recipe) -> str:
     return digest(
         folder_digest(Path(__file__).parent, ".py", ".ld", ".c", ".h"), recipe.compiler.identity, *recipe.flags

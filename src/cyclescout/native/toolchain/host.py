@@ -16,8 +16,11 @@ def c_sources(*folders: Path) -> list[Path]:
     return [path for folder in folders for path in sorted(folder.rglob("*.c"))]
 
 
-def load_host_library(folders: Sequence[Path], flags: Sequence[str | Path] = ()) -> ctypes.CDLL:
-    """Compile all C under the folders into one library, or take it from the cache, and load it."""
+def load_host_library(folders: Sequence[Path], flags: Sequence[str | Path] = (), included: str = "") -> ctypes.CDLL:
+    """Compile all C under the folders into one library, or take it from the cache, and load it.
+
+    `included` is a hash of the headers that it includes from elsewhere.
+    """
     if sys.platform != "linux":
         raise BuildError("Cyclescout runs on Linux only. On Windows or macOS, use WSL or a container.")
     # A named target keeps zig from the system's headers, so no system compiler is needed.
@@ -28,8 +31,8 @@ def load_host_library(folders: Sequence[Path], flags: Sequence[str | Path] = ())
     def build() -> bytes:
         with TemporaryDirectory() as scratch:
             library = Path(scratch) / "library.so"
-            zig("cc", *c_sources(*folders), *(f"-I{folder}" for folder in folders), *options, "-o", library)
+            zig("cc", *c_sources(*folders), *options, "-o", library)
             return library.read_bytes()
 
-    key = digest(zig_version(), *options, *(folder_digest(folder, ".c", ".h") for folder in folders))
+    key = digest(zig_version(), included, *options, *(folder_digest(folder, ".c", ".h") for folder in folders))
     return ctypes.CDLL(str(FileCache().fetch_path("builds", key, build)))

@@ -11,7 +11,7 @@ from cyclescout.common.cache import digest, folder_digest
 from cyclescout.common.parallel import parallel_map
 from cyclescout.common.progress import Progress, silent
 from cyclescout.native.calls import Run
-from cyclescout.native.library import LIBRARY_FOLDER
+from cyclescout.native.library import LIBRARY_FOLDER, Part
 from cyclescout.native.tracer.engine import SIZE_BITS, read_site
 from cyclescout.native.tracer.group import GroupTracer, GroupTraces
 from cyclescout.native.tracer.traces import Cell, Features, Shape, Traces
@@ -36,24 +36,25 @@ def trace(
     phase: str = "trace",
     progress: Progress = silent,
 ) -> Traces:
-    """Trace the runs and check their results.
+    """Trace the runs and check their results. They must be of one part of the library.
 
     `groups` deals out the runs' indices. The runs of a group share equal work and kernels' samples, and groups go to
     all cores, so the longest should come first.
     """
     groups = groups or [range(len(runs))]
+    (part,) = {run.part for run in runs}
     local = threading.local()
 
     def trace_group(group: Sequence[int]) -> GroupTraces:
         if not hasattr(local, "tracer"):
-            local.tracer = GroupTracer()
+            local.tracer = GroupTracer(part)
         tracer: GroupTracer = local.tracer
         return tracer.trace([runs[index] for index in group], 0 if exact else KERNEL_SAMPLES)
 
-    return _merge(len(runs), groups, parallel_map(trace_group, groups, phase, progress))
+    return _merge(part, len(runs), groups, parallel_map(trace_group, groups, phase, progress))
 
 
-def _merge(run_count: int, groups: Sequence[Sequence[int]], traced: Sequence[GroupTraces]) -> Traces:
+def _merge(part: Part, run_count: int, groups: Sequence[Sequence[int]], traced: Sequence[GroupTraces]) -> Traces:
     numbers: dict[tuple[int, ...], int] = {}
     runs, cell_numbers = [], []
     for group, each in zip(groups, traced, strict=True):
@@ -70,4 +71,4 @@ def _merge(run_count: int, groups: Sequence[Sequence[int]], traced: Sequence[Gro
         )
         cells.append(Cell(read_site(caller)[0] if caller else None, routine, shape))
     counts = np.concatenate([each.entries["counts"] for each in traced])
-    return Traces(run_count, features, cells, np.concatenate(runs), np.concatenate(cell_numbers), counts)
+    return Traces(run_count, features, cells, np.concatenate(runs), np.concatenate(cell_numbers), counts, part)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cyclescout.native.library import LIBRARY_FOLDER
+from cyclescout.native.library import LIBRARY_FOLDER, PUBLIC_KEY, Part, source_hash
 from cyclescout.native.toolchain.host import load_host_library
 from cyclescout.native.tracer.traces import COUNT_COLUMNS, Features
 
@@ -39,31 +39,39 @@ class Outcome(ctypes.Structure):
 
 
 class Addresses(dict[str, int]):
-    """The library's symbols, looked up as they are asked for."""
+    """A loaded library's symbols, looked up as they are asked for."""
+
+    def __init__(self, library: ctypes.CDLL) -> None:
+        self._library = library
 
     def __missing__(self, name: str) -> int:
-        address = self[name] = ctypes.addressof(ctypes.c_char.in_dll(engine(), name))
+        address = self[name] = ctypes.addressof(ctypes.c_char.in_dll(self._library, name))
         return address
 
 
-ADDRESSES = Addresses()
+_OWN_FOLDER = Path(__file__).parent / "c"
 _loading = threading.Lock()
 
 
-def engine() -> ctypes.CDLL:
+def engine(part: Part = PUBLIC_KEY) -> ctypes.CDLL:
     with _loading:
-        return _load()
+        return _load(part)
 
 
 @cache
-def _load() -> ctypes.CDLL:
+def addresses(part: Part) -> Addresses:
+    return Addresses(engine(part))
+
+
+@cache
+def _load(part: Part) -> ctypes.CDLL:
     # The fast arithmetic reads words as limbs, and asks for unrolling where a length may not be constant.
     flags = ["-DCS_TRACING", "-fno-strict-aliasing", "-Wno-pass-failed", "-fno-semantic-interposition"]
     # zig's run-time library would put its own, slower memcpy in place of the system's.
-    flags += ["-rtlib=none", "-fno-stack-check"]
+    flags += ["-rtlib=none", "-fno-stack-check", f"-I{LIBRARY_FOLDER}", f"-I{_OWN_FOLDER}"]
     if platform.machine() == "x86_64" and {"avx2", "bmi2"} <= set(Path("/proc/cpuinfo").read_text().split()):
         flags += ["-mavx2", "-mbmi2"]
-    library = load_host_library([LIBRARY_FOLDER, Path(__file__).parent / "c"], flags)
+    library = load_host_library([*part.folders, _OWN_FOLDER], flags, source_hash(part))
     library.tracer_open.restype = POINTER(Outcome)
     library.tracer_close.argtypes = (POINTER(Outcome),)
     library.tracer_run.argtypes = (POINTER(Outcome), c_void_p, c_size_t, c_uint)

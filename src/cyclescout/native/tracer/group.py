@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from cyclescout.common.errors import CyclescoutError, MismatchError
 from cyclescout.native.calls import Buffer, Call, Layout, Run
-from cyclescout.native.tracer.engine import ADDRESSES, CELL, ENTRY, MAX_ARGUMENTS, Failure, engine, read_site
+from cyclescout.native.library import PUBLIC_KEY, Part
+from cyclescout.native.tracer.engine import CELL, ENTRY, MAX_ARGUMENTS, Failure, addresses, engine, read_site
 
 _STEP_WORDS = 7 + MAX_ARGUMENTS
 _NO_ARGUMENTS = (0,) * MAX_ARGUMENTS
@@ -30,7 +31,7 @@ class _Steps:
     def __init__(self, runs: Sequence[Run]) -> None:
         self._kept: list[array[int]] = []
         self._expected: dict[bytes, int] = {}
-        self._layout = Layout(8, ADDRESSES, self._place, self._place_buffer)
+        self._layout = Layout(8, addresses(runs[0].part), self._place, self._place_buffer)
         # A workspace holds nothing between runs, so one that stays in the processor's cache serves all.
         workspaces = [run.workspace for run in runs if run.workspace]
         shared = self._place(bytes(max((each.size_bytes for each in workspaces), default=0)))
@@ -42,6 +43,9 @@ class _Steps:
                 self._add(call, (False, *workspace, 0, 0, 0))
                 workspace = (0, 0)
             self._add(run.call, (True, *workspace, *self._check(run)))
+
+    def read(self, buffer: Buffer) -> bytes:
+        return ctypes.string_at(self._layout.word(buffer), buffer.size_bytes)
 
     def _place(self, content: bytes) -> int:
         # An array of words, for their alignment.
@@ -60,19 +64,29 @@ class _Steps:
 
     def _add(self, call: Call, fields: tuple[int, ...]) -> None:
         arguments = map(self._layout.word, call.arguments)
-        self.words.extend((ADDRESSES[call.routine], *fields, *arguments, *_NO_ARGUMENTS[len(call.arguments) :]))
+        self.words.extend(
+            (self._layout.symbols[call.routine], *fields, *arguments, *_NO_ARGUMENTS[len(call.arguments) :])
+        )
 
 
 class GroupTracer:
-    def __init__(self) -> None:
-        self._engine = engine()
+    def __init__(self, part: Part = PUBLIC_KEY) -> None:
+        self._engine = engine(part)
         self._handle = self._engine.tracer_open()
         if not self._handle:
             raise CyclescoutError("There is not enough memory to start tracing.")
         weakref.finalize(self, self._engine.tracer_close, self._handle).atexit = False
 
     def trace(self, runs: Sequence[Run], samples: int) -> GroupTraces:
-        steps = _Steps(runs)
+        return self._take(_Steps(runs), runs, samples)
+
+    def output(self, run: Run) -> bytes:
+        """What a run leaves, where no oracle can say."""
+        steps = _Steps([run])
+        self._take(steps, [run], 0)
+        return steps.read(run.output) if run.output else b""
+
+    def _take(self, steps: _Steps, runs: Sequence[Run], samples: int) -> GroupTraces:
         address, word_count = steps.words.buffer_info()
         failure = self._engine.tracer_run(self._handle, address, word_count // _STEP_WORDS, samples)
         outcome = self._handle.contents

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cyclescout.common.arrays import pack_arrays, unpack_arrays
+from cyclescout.native.library import PUBLIC_KEY, Part
 
 COUNT_COLUMNS = 5
 """Calls, then a routine's events in the order of its declaration."""
@@ -41,6 +42,7 @@ class Traces:
     cell_numbers: NDArray[np.int64]
     counts: NDArray[np.float64]
     """Not whole numbers where kernels were sampled."""
+    part: Part = PUBLIC_KEY
 
     def sum_by_run(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
         """Add up one value an entry."""
@@ -56,15 +58,19 @@ class Traces:
         return found
 
     def to_bytes(self) -> bytes:
-        head = [self.run_count, {name: astuple(each) for name, each in self.features.items()}, self.cells]
+        features = {name: astuple(each) for name, each in self.features.items()}
+        head = [self.run_count, features, self.cells, self.part.symmetric]
         return pack_arrays(head, self.runs, self.cell_numbers, self.counts)
 
     @classmethod
     def from_bytes(cls, content: bytes) -> Self:
-        (run_count, features, cells), arrays = unpack_arrays(content)
+        (run_count, features, cells, folders), (runs, cell_numbers, counts) = unpack_arrays(content)
         return cls(
             run_count,
             {name: Features(tuple(sizes), tuple(events)) for name, (sizes, events) in features.items()},
             [Cell(caller, routine, tuple(shape)) for caller, routine, shape in cells],
-            *arrays,
+            runs,
+            cell_numbers,
+            counts,
+            Part(tuple(folders)),
         )

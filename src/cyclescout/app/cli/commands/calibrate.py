@@ -32,7 +32,7 @@ def calibrate(
     with database.transaction() as session:
         loaded = simulated_target(command_line_target(session, given=target))
     with progress_bars() as progress:
-        build(loaded, progress)
+        build(loaded, progress, [chosen.part])
         start = perf_counter()
         calibration = run_calibration(CalibrationSpec(target=loaded, space=chosen.name, bits=bits), database, progress)
         seconds = perf_counter() - start

@@ -6,6 +6,7 @@ from cyclescout.explorer.spaces.rsa_blocks.stage import RsaBlocksStage
 from cyclescout.explorer.spaces.rsa_blocks.task import RsaBlocksTask
 from cyclescout.explorer.spaces.space import Configuration, Parameters, Stage, configurations
 from cyclescout.native.calls import Run
+from cyclescout.native.library import PUBLIC_KEY
 
 _SURVEY_BYTES = 65
 """The longest block, and a short one after it."""
@@ -18,6 +19,7 @@ class RsaBlocks:
     conventional = CONVENTIONAL
     stage_type = RsaBlocksStage
     default_key_bits = 1024
+    part = PUBLIC_KEY
 
     def configuration(self, parameters: Parameters) -> Configuration:
         return configuration_of(parameters)

@@ -6,7 +6,7 @@ from pathlib import Path
 from string import Template
 from textwrap import fill
 
-from cyclescout.native.library import LIBRARY_FOLDER
+from cyclescout.native.library import LIBRARY_FOLDER, Part
 from cyclescout.native.meters.board.log import BenchId
 from cyclescout.native.meters.board.script import Script
 
@@ -15,7 +15,7 @@ _SHARES = 64
 """As in `GROUP`."""
 
 
-def bench_files(bench: BenchId, script: Script) -> dict[str, bytes]:
+def bench_files(bench: BenchId, script: Script, part: Part) -> dict[str, bytes]:
     """By relative path."""
     files = {name: (_FOLDER / name).read_bytes() for name in ("cs_bench.c", "cs_bench.h")}
     files["cs_bench_plan.h"] = _plan_header(bench, script).encode()
@@ -27,7 +27,7 @@ def bench_files(bench: BenchId, script: Script) -> dict[str, bytes]:
         ram_bytes=f"{script.arena_bytes + 4 * (script.arena_fields + script.slot_count):,}",
     )
     files["README.md"] = readme.encode()
-    for path in sorted(LIBRARY_FOLDER.rglob("*.[ch]")):
+    for path in part.files:
         files[f"library/{path.relative_to(LIBRARY_FOLDER).as_posix()}"] = path.read_bytes()
     return files
 

@@ -2,22 +2,24 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from queue import Empty, SimpleQueue
+from threading import Lock
 from typing import Final
 
 from cyclescout.common.cache import digest, folder_digest
 from cyclescout.native import isa
 from cyclescout.native.calls import Run
-from cyclescout.native.library import ROUTINE_PREFIX
+from cyclescout.native.library import PUBLIC_KEY, ROUTINE_PREFIX, Part, source_hash
 from cyclescout.native.meters import Simulation
 from cyclescout.native.meters.simulator.costing import BlockCoster
 from cyclescout.native.meters.simulator.engine import Observer
 from cyclescout.native.meters.simulator.machine import Machine
 from cyclescout.native.meters.simulator.observation import Difference, Observation, first_differing_event
 from cyclescout.native.targets import Target
-from cyclescout.native.toolchain.firmware import library_image
+from cyclescout.native.toolchain.firmware import build_fingerprint, library_image
 from cyclescout.native.toolchain.image import Image
 
 __all__ = ["DEFAULT_CYCLE_LIMIT", "Difference", "Observation", "Simulator"]
@@ -43,31 +45,58 @@ class _Machines:
         self._idle.put(machine)
 
 
+@dataclass(frozen=True)
+class _Loaded:
+    timing: _Machines
+    observing: _Machines
+
+
 class Simulator:
     """Runs the library, or another image, on a target. Threads may share it."""
 
     basis: Final = "simulated"
 
     def __init__(self, target: Target, image: Image | None = None, *, routine_prefix: str = ROUTINE_PREFIX) -> None:
-        """A function whose name lacks the prefix is charged to its caller."""
+        """A function whose name lacks the prefix is charged to its caller.
+
+        Without an image, each part of the library is built when a run first needs it.
+        """
         self.target = target
-        self.image = image or library_image(target)
-        self._timing = _Machines(BlockCoster(target, self.image, routine_prefix))
-        self._observing = _Machines(BlockCoster(target, self.image, routine_prefix, observes=True))
+        self._given_image = image
+        self._routine_prefix = routine_prefix
+        self._loaded: dict[Part, _Loaded] = {}
+        self._loading = Lock()
+
+    @property
+    def image(self) -> Image:
+        return self.image_of(PUBLIC_KEY)
+
+    def image_of(self, part: Part) -> Image:
+        return self._load(part).timing.coster.image
+
+    def _load(self, part: Part) -> _Loaded:
+        with self._loading:
+            if part not in self._loaded:
+                costing = (self.target, self._given_image or library_image(self.target, part), self._routine_prefix)
+                costers = BlockCoster(*costing), BlockCoster(*costing, observes=True)
+                self._loaded[part] = _Loaded(*map(_Machines, costers))
+            return self._loaded[part]
 
     @cached_property
     def fingerprint(self) -> str:
         code = (folder_digest(Path(path).parent, ".c", ".h", ".py") for path in (__file__, isa.__file__))
-        return digest(self.target.cycle_determinants, self.image.digest, *code)
+        image = self._given_image
+        program = image.digest if image else digest(source_hash(), build_fingerprint(self.target))
+        return digest(self.target.cycle_determinants, program, *code)
 
     def simulate(self, run: Run, cycle_limit: int = DEFAULT_CYCLE_LIMIT) -> Simulation:
         """The caches start empty."""
-        with self._timing.borrowed() as machine:
+        with self._load(run.part).timing.borrowed() as machine:
             return machine.run(run, cycle_limit)
 
     def cycles(self, run: Run) -> int:
         """For calibration. A routine mostly runs soon after itself, so caches are warmed by a first run."""
-        with self._timing.borrowed() as machine:
+        with self._load(run.part).timing.borrowed() as machine:
             cold = machine.time(run, DEFAULT_CYCLE_LIMIT)
             has_caches = self.target.instruction_cache.size_bytes or self.target.data_cache.size_bytes
             return machine.time(run, DEFAULT_CYCLE_LIMIT, warm=True) if has_caches else cold
@@ -82,8 +111,8 @@ class Simulator:
         if (event := first_differing_event(self._watch, first, second)) is None:
             return None
         kind, address = event
-        return Difference(kind, self._observing.coster.function_at(address), address)
+        return Difference(kind, self._load(first.part).observing.coster.function_at(address), address)
 
     def _watch(self, run: Run, observer: Observer) -> Simulation:
-        with self._observing.borrowed() as machine:
+        with self._load(run.part).observing.borrowed() as machine:
             return machine.run(run, DEFAULT_CYCLE_LIMIT, observer)
