@@ -1,14 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run setup test lint bench pin
+.PHONY: run stack setup packages test lint bench pin
 
-run: setup  ## Rank the paper's 450 configurations and print the winners
-	$(BIN)/cyclescout explore ssl-handset --target handset
+run: setup  ## Print the paper's winners, then serve the dashboard and the API
+	$(BIN)/cyclescout serve --example $(if $(PORT),--port $(PORT))
+
+stack: setup  ## The API, a worker, PostgreSQL and Redis, as in docker-compose.yml but without Docker
+	scripts/install-packages postgresql redis-server
+	$(BIN)/python -m scripts.stack $(if $(PORT),--port $(PORT)) $(if $(WORKERS),--workers $(WORKERS))
 
 setup: .venv/installed  ## Install into .venv
 
-test: lint  ## Every check that CI runs
+packages:  ## Debian packages for the tests and benchmarks: installed as root, otherwise named
+	scripts/install-packages postgresql redis-server chromium verilator g++ openssl
+
+test: lint packages  ## Every check that CI runs
 	$(BIN)/pytest
 
 lint: setup
@@ -17,7 +24,7 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: setup  ## Measure the figures that the docs quote
+bench: setup packages  ## Measure the figures that the docs quote
 	$(BIN)/python -m benchmarks
 
 pin: $(BIN)/uv  ## Refresh requirements.txt after a change of dependencies

@@ -4,6 +4,8 @@ from cyclescout.common.documents import MAX_DOCUMENT_BYTES
 
 MAX_BODY_BYTES = MAX_DOCUMENT_BYTES
 MAX_NESTING = 32
+MAX_KEY_BITS = 1 << 16
+"""Each space sets a lower limit of its own."""
 MAX_BATCH_MEMBERS = 1000
 MAX_PAGE_ITEMS = 1000
 MAX_STORED_TARGETS = 1000

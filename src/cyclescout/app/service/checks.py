@@ -1,18 +1,29 @@
 """Finds what is wrong with a job before it is queued."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from cyclescout.app.errors import FieldError, blaming
+from cyclescout.app.limits import MAX_KEY_BITS
 from cyclescout.app.storage.specs import AnyTarget, ExplorationSpec
 from cyclescout.explorer import Target
 from cyclescout.explorer.candidates import list_candidates
 from cyclescout.explorer.spaces import SPACES
+from cyclescout.explorer.spaces.space import Stage
 
 
 def simulated_target(target: AnyTarget) -> Target:
     if not isinstance(target, Target):
         raise FieldError("target", f"{target.name} is a board, known only by its readings, so it cannot be simulated.")
     return target
+
+
+def check_bits(stages: Iterable[Stage], bits: int | None) -> None:
+    if bits is not None and bits > MAX_KEY_BITS:
+        raise FieldError("bits", f"bits: no space takes keys of more than {MAX_KEY_BITS:,} bits.")
+    with blaming("bits"):
+        for stage in stages:
+            SPACES[stage.space].adjusted(stage, bits, None)
 
 
 def check_exploration(spec: ExplorationSpec) -> None:
@@ -26,7 +37,5 @@ def _check(without_seed: str) -> None:
     spec = ExplorationSpec.model_validate_json(without_seed)
     with blaming("axes"):
         spec.workload.check_axes(spec.options.axes)
-    with blaming("bits"):
-        for stage in spec.workload.stages:
-            SPACES[stage.space].adjusted(stage, spec.options.bits, None)
+    check_bits(spec.workload.stages, spec.options.bits)
     list_candidates(spec.workload, spec.options)

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from cyclescout.app.limits import MAX_BATCH_MEMBERS
+from cyclescout.app.limits import MAX_BATCH_MEMBERS, MAX_KEY_BITS
 from cyclescout.common.documents import Document, Name
 from cyclescout.explorer.options import MAX_SEED, Options
 
@@ -12,8 +12,7 @@ Reference = Annotated[
     Annotated[str, Field(min_length=1)] | dict[str, Any],
     Field(description="A name, or the content of a file: TOML text, or the same table as JSON."),
 ]
-Bits = Annotated[int, Field(strict=True, ge=1, le=1 << 20)]
-"""Each space sets a lower limit of its own."""
+Bits = Annotated[int, Field(strict=True, ge=1, le=MAX_KEY_BITS)]
 _MAX_VALUES = 100
 _DEFAULT_SPACE = "rsa-blocks"
 

@@ -5,9 +5,9 @@ from pathlib import Path
 from sqlalchemy.orm import Session
 
 from cyclescout.app.errors import QueueFullError, blaming
-from cyclescout.app.service.checks import check_exploration, simulated_target
+from cyclescout.app.service.checks import check_bits, check_exploration, simulated_target
 from cyclescout.app.service.matrix import expand
-from cyclescout.app.service.references import resolve_target, resolve_workload
+from cyclescout.app.service.references import list_workloads, resolve_target, resolve_workload
 from cyclescout.app.service.requests import BatchRequest, CalibrationRequest, ExplorationRequest, SimulationRequest
 from cyclescout.app.settings import Settings
 from cyclescout.app.storage.batches import BatchListing, add_batch, load_batch_progress
@@ -39,9 +39,7 @@ def submit_calibration(session: Session, *, settings: Settings, request: Calibra
         target = simulated_target(resolve_target(session, given=request.target))
     with blaming("space"):
         space = space_named(request.space)
-    if request.bits is not None:
-        with blaming("bits"):
-            space.survey(request.bits)
+    check_bits((stage for each in list_workloads() for stage in each.stages if stage.space == space.name), request.bits)
     _check_room(session, settings, 1)
     return add_job(session, spec=CalibrationSpec(target=target, space=space.name, bits=request.bits))
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from cyclescout.common.errors import InputError
+from cyclescout.common.errors import CyclescoutError, InputError
 
 
 def serve(
@@ -39,7 +39,9 @@ def serve(
         server.run([listener])
 
 
-def worker() -> None:
+def worker(
+    check: Annotated[bool, typer.Option("--check", help="Only check that the database and the broker answer.")] = False,
+) -> None:
     """Run jobs from the broker, as a Celery worker."""
     import logging
     from contextlib import closing
@@ -58,6 +60,10 @@ def worker() -> None:
         )
     configure_logging()
     broker, service = Broker(settings.broker_url), Service(settings)
+    if check:
+        if not broker.is_up():
+            raise CyclescoutError("The broker does not answer.")
+        return
     with keeping_jobs_moving(service), closing(Worker(service)) as runner:
         logging.getLogger("cyclescout.worker").info("Waiting for jobs.")
         broker.consume(runner.run_next_job, on_shutdown=service.stopping.set)

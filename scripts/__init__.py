@@ -1,0 +1,1 @@
+"""Tools for working on Cyclescout. They are not part of the installed package."""
