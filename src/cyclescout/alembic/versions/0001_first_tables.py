@@ -30,6 +30,7 @@ def upgrade() -> None:
         _required("id", _ID),
         _required("created_at", _MOMENT, index=True),
         _required("name", sa.Text),
+        sa.Column("sweep", sa.JSON),
         sa.PrimaryKeyConstraint("id", name="pk_batches"),
     )
     op.create_table(

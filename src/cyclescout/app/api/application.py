@@ -12,7 +12,7 @@ from cyclescout.app.api import monitoring
 from cyclescout.app.api.access import AccessControl
 from cyclescout.app.api.bodies import BodyLimit
 from cyclescout.app.api.problems import Problem, handle_errors
-from cyclescout.app.api.routes import batches, calibrations, catalogue, explorations, rankings
+from cyclescout.app.api.routes import batches, boards, calibrations, catalogue, explorations, rankings
 from cyclescout.app.service.context import Service
 from cyclescout.app.workers.background import keeping_jobs_moving
 
@@ -42,7 +42,7 @@ def create_app(service: Service | None = None, *, local_workers: int = 1) -> Fas
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service, app.state.metrics = service, monitoring.create_registry(service)
-    for module in (explorations, rankings, batches, calibrations, catalogue, monitoring):
+    for module in (explorations, rankings, batches, calibrations, catalogue, boards, monitoring):
         app.include_router(module.router)
 
     # The dashboard's routers and its files under `access.STATIC_PATH` go here.

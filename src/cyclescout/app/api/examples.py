@@ -38,7 +38,17 @@ BATCHES = {
     "sizes": Example(
         summary="Two key sizes, two seeds each",
         value={"name": "sizes", "workloads": [_WORKLOAD], "targets": [_TARGET], "bits": [1024, 1536], "seeds": [1, 2]},
-    )
+    ),
+    "sweep": Example(
+        summary="A slower multiplier, against its area",
+        value={
+            "name": "multiplier",
+            "workloads": [_WORKLOAD],
+            "targets": [_TARGET],
+            "sweeps": [{"field": "timing.mul.latency", "values": [2, 8], "areas": [30, 24]}],
+            "area_unit": "kGE",
+        },
+    ),
 }
 TARGETS = {
     "slower": Example(

@@ -9,12 +9,13 @@ from sqlalchemy.orm import Session
 
 from cyclescout.app.errors import FieldError, blaming
 from cyclescout.app.limits import MAX_BATCH_MEMBERS
-from cyclescout.app.service.checks import check_exploration
+from cyclescout.app.service.checks import check_exploration, simulated_target
 from cyclescout.app.service.references import resolve_target, resolve_workload
 from cyclescout.app.service.requests import BatchRequest
-from cyclescout.app.storage.batches import PlannedMember, Point
-from cyclescout.app.storage.specs import ExplorationSpec
+from cyclescout.app.storage.batches import PlannedMember
+from cyclescout.app.storage.specs import AnyTarget, ExplorationSpec
 from cyclescout.common.errors import InputError
+from cyclescout.explorer.sweeps import Point, Sweep, variants
 
 _FIELDS = {"workload": "workloads", "target": "targets", "bits": "bits", "seed": "seeds"}
 """The request's field for each dimension."""
@@ -24,7 +25,9 @@ def expand(session: Session, *, request: BatchRequest, folder: Path | None = Non
     """A combination that cannot run becomes a failed member, but a value that works in none is refused."""
     sizes: Sequence[int | None] = request.bits or [request.options.bits]
     seeds = request.seeds or [request.options.seed]
-    count = prod(map(len, (request.workloads, request.targets, sizes, seeds)))
+    count = prod(
+        map(len, (request.workloads, request.targets, sizes, seeds, *(sweep.labels for sweep in request.sweeps)))
+    )
     if count > MAX_BATCH_MEMBERS:
         raise InputError(f"The batch has {count:,} members; the limit is {MAX_BATCH_MEMBERS:,}.")
     with blaming("workloads"):
@@ -35,15 +38,25 @@ def expand(session: Session, *, request: BatchRequest, folder: Path | None = Non
     _refuse_repeats("targets", [each.name for each in targets])
     _refuse_repeats("bits", sizes)
     _refuse_repeats("seeds", seeds)
+    with blaming("sweeps"):
+        swept = [each for target in targets for each in _swept(target, request.sweeps)]
 
     members = []
-    for workload, target, bits, seed in product(workloads, targets, sizes, seeds):
-        point: Point = {"workload": workload.name, "target": target.name, "bits": bits, "seed": seed}
+    for workload, (place, target), bits, seed in product(workloads, swept, sizes, seeds):
+        point: Point = {"workload": workload.name, **place, "bits": bits, "seed": seed}
         options = request.options.model_copy(update={"bits": bits, "seed": seed})
         spec = ExplorationSpec(workload=workload, target=target, options=options)
         members.append(PlannedMember(point, spec, _objection(spec)))
     _refuse_useless_values(members)
     return members
+
+
+def _swept(target: AnyTarget, sweeps: Sequence[Sweep]) -> list[tuple[Point, AnyTarget]]:
+    if not sweeps:
+        return [({"target": target.name}, target)]
+    if taken := next((sweep.title for sweep in sweeps if sweep.title in _FIELDS), None):
+        raise InputError(f"A sweep cannot be called {taken!r}, as another dimension of every batch is.")
+    return [({"target": target.name, **each.steps}, each.target) for each in variants(simulated_target(target), sweeps)]
 
 
 def _objection(spec: ExplorationSpec) -> str | None:
@@ -69,4 +82,5 @@ def _refuse_useless_values(members: Sequence[PlannedMember]) -> None:
     for member in members:
         for name, value in member.point.items():
             if (name, value) not in useful:
-                raise FieldError(_FIELDS[name], f"{_FIELDS[name]}: no member can run with {value!r}. {member.error}")
+                field = _FIELDS.get(name, "sweeps")
+                raise FieldError(field, f"{field}: no member can run with {value!r}. {member.error}")

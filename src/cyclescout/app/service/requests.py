@@ -7,6 +7,7 @@ from pydantic import Field
 from cyclescout.app.limits import MAX_BATCH_MEMBERS, MAX_KEY_BITS
 from cyclescout.common.documents import Document, Name
 from cyclescout.explorer.options import MAX_SEED, Options
+from cyclescout.explorer.sweeps import Sweep
 
 Reference = Annotated[
     Annotated[str, Field(min_length=1)] | dict[str, Any],
@@ -14,7 +15,7 @@ Reference = Annotated[
 ]
 Bits = Annotated[int, Field(strict=True, ge=1, le=MAX_KEY_BITS)]
 _MAX_VALUES = 100
-_DEFAULT_SPACE = "rsa-blocks"
+DEFAULT_SPACE = "rsa-blocks"
 
 
 class ExplorationRequest(Options):
@@ -28,7 +29,7 @@ class ExplorationRequest(Options):
 
 class CalibrationRequest(Document):
     target: Reference
-    space: Annotated[Name, Field(description="The space whose routines to fit.")] = _DEFAULT_SPACE
+    space: Annotated[Name, Field(description="The space whose routines to fit.")] = DEFAULT_SPACE
     bits: Annotated[Bits | None, Field(description="The key size to reach, in place of the space's own.")] = None
 
 
@@ -38,7 +39,7 @@ class SimulationRequest(Document):
 
 
 class BatchRequest(Document):
-    """One exploration for each combination of workload, target, key size and seed."""
+    """One exploration for each combination of workload, target, key size, seed and step of each sweep."""
 
     name: Name = "batch"
     workloads: Annotated[list[Reference], Field(min_length=1, max_length=_MAX_VALUES)]
@@ -50,4 +51,8 @@ class BatchRequest(Document):
         list[Annotated[int, Field(strict=True, ge=0, le=MAX_SEED)]],
         Field(default_factory=list, max_length=MAX_BATCH_MEMBERS, description="By default, that of `options`."),
     ]
+    sweeps: Annotated[
+        list[Sweep], Field(default_factory=list, max_length=8, description="Each varies fields of every target.")
+    ]
+    area_unit: Annotated[Name | None, Field(description="Of the sweeps' areas, such as kGE.")] = None
     options: Annotated[Options, Field(default_factory=Options, description="For every member.")]

@@ -15,6 +15,7 @@ from cyclescout.app.storage.explorations import load_stage, load_summary
 from cyclescout.app.storage.jobs import Job, add_job, count_queued, load_spec
 from cyclescout.app.storage.specs import CalibrationSpec, ExplorationSpec, SimulationSpec
 from cyclescout.explorer.spaces import space_named
+from cyclescout.explorer.sweeps import SweepPlan
 
 
 def plan_exploration(session: Session, *, request: ExplorationRequest) -> ExplorationSpec:
@@ -36,7 +37,7 @@ def submit_exploration(session: Session, *, settings: Settings, request: Explora
 
 def submit_calibration(session: Session, *, settings: Settings, request: CalibrationRequest) -> Job:
     with blaming("target"):
-        target = simulated_target(resolve_target(session, given=request.target))
+        target = resolve_target(session, given=request.target)
     with blaming("space"):
         space = space_named(request.space)
     check_bits((stage for each in list_workloads() for stage in each.stages if stage.space == space.name), request.bits)
@@ -66,7 +67,8 @@ def submit_batch(
     """With `folder`, which is for the command line alone, workloads and targets may be files there."""
     members = expand(session, request=request, folder=folder)
     _check_room(session, settings, len(members))
-    return load_batch_progress(session, batch_id=add_batch(session, name=request.name, members=members))
+    sweep = SweepPlan.of(request.sweeps, request.area_unit or "") if request.sweeps else None
+    return load_batch_progress(session, batch_id=add_batch(session, name=request.name, members=members, sweep=sweep))
 
 
 def _check_room(session: Session, settings: Settings, wanted: int) -> None:

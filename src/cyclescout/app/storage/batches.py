@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from typing import get_args
 
@@ -15,9 +15,7 @@ from cyclescout.app.storage.listings import JOBS_WITH_RESULTS, ExplorationListin
 from cyclescout.app.storage.paging import Page
 from cyclescout.app.storage.specs import ExplorationSpec
 from cyclescout.app.storage.tables import BatchRow, JobRow, Status
-
-Point = dict[str, str | int | float | bool | None]
-"""A member's value on each dimension of the matrix."""
+from cyclescout.explorer.sweeps import Outcome, Point, SweepPlan, SweepResult, summarise
 
 
 @dataclass(frozen=True)
@@ -57,10 +55,12 @@ class Batch(BatchListing):
     dimensions: dict[str, list[str | int | float | bool | None]]
     """The values of each, in the order given."""
     members: list[BatchMember]
+    sweep: SweepResult | None = None
+    """Of the members that have succeeded, if the batch has sweeps."""
 
 
-def add_batch(session: Session, *, name: str, members: Sequence[PlannedMember]) -> str:
-    batch = BatchRow(id=new_id(), created_at=datetime.now(UTC), name=name)
+def add_batch(session: Session, *, name: str, members: Sequence[PlannedMember], sweep: SweepPlan | None = None) -> str:
+    batch = BatchRow(id=new_id(), created_at=datetime.now(UTC), name=name, sweep=sweep and asdict(sweep))
     session.add(batch)
     session.flush()
     for position, member in enumerate(members):
@@ -80,7 +80,16 @@ def load_batch(session: Session, *, batch_id: str) -> Batch:
     names = members[0].point if members else {}
     dimensions = {name: list(dict.fromkeys(member.point[name] for member in members)) for name in names}
     listing = _listing(row, Counter(member.status for member in members))
-    return Batch(**vars(listing), dimensions=dimensions, members=members)
+    sweep = summarise(SweepPlan(**row.sweep), _outcomes(members)) if row.sweep else None
+    return Batch(**vars(listing), dimensions=dimensions, members=members, sweep=sweep)
+
+
+def _outcomes(members: Sequence[BatchMember]) -> list[Outcome]:
+    return [
+        Outcome(each.id, each.point, cycles, basis, time_ms, {winner.stage: winner.config for winner in each.winners})
+        for each in members
+        if (cycles := each.adaptive_cycles) and (basis := each.totals_basis) and (time_ms := each.adaptive_ms)
+    ]
 
 
 def load_batch_progress(session: Session, *, batch_id: str) -> BatchListing:

@@ -30,7 +30,7 @@ class SimulationSpec(BaseModel, frozen=True):
 
 class CalibrationSpec(BaseModel, frozen=True):
     kind: Literal["calibration"] = "calibration"
-    target: Target
+    target: AnyTarget
     space: str
     bits: int | None
 

@@ -38,6 +38,8 @@ class BatchRow(Base):
     id: Mapped[str] = mapped_column(String(32), primary_key=True)
     created_at: Mapped[datetime] = mapped_column(index=True)
     name: Mapped[str]
+    sweep: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    """Its steps and their areas, if it sweeps fields of its targets."""
 
 
 class JobRow(Base):

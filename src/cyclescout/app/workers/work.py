@@ -14,7 +14,8 @@ from cyclescout.app.storage.jobs import job_row
 from cyclescout.app.storage.simulations import save_simulation
 from cyclescout.app.storage.specs import CalibrationSpec, ExplorationSpec, SimulationSpec, Spec
 from cyclescout.common.progress import Progress
-from cyclescout.explorer import Exploration, SimulatedRow, explore, simulate
+from cyclescout.explorer import Board, Exploration, SimulatedRow, explore, simulate
+from cyclescout.explorer.boards.calibration import BoardCalibrations
 from cyclescout.explorer.calibration import calibrate_space
 from cyclescout.explorer.exploration import build
 from cyclescout.explorer.spaces import space_named
@@ -41,9 +42,11 @@ def run_exploration(spec: ExplorationSpec, database: Database, progress: Progres
 
 def run_calibration(spec: CalibrationSpec, database: Database, progress: Progress) -> Calibration:
     space, cache = space_named(spec.space), DatabaseCache(database)
-    calibration = calibrate_space(
-        space, build(spec.target, progress, [space.part]), spec.bits, cache=cache, progress=progress
-    )
+    if isinstance(spec.target, Board):
+        calibration = BoardCalibrations(spec.target, cache, progress).nearest(space, spec.bits)
+    else:
+        simulator = build(spec.target, progress, [space.part])
+        calibration = calibrate_space(space, simulator, spec.bits, cache=cache, progress=progress)
     _keep_calibration(database, spec.target.name, calibration)
     return calibration
 

@@ -133,10 +133,21 @@ class BoardCalibrations:
         """Of the whole programs timed beside the calibrations handed out."""
         return [check.error_percent for fitted in self._used.values() for check in fitted.checks]
 
+    def nearest(self, space: Space, key_bits: int | None = None) -> Calibration:
+        """That of the shortest keys that are long enough."""
+        own = [each for each in self._of_space(space) if each.id.key_bits >= (key_bits or 0)]
+        if not own:
+            size = f" with {key_bits}-bit keys" if key_bits else ""
+            advice = _advice(space.name, key_bits or space.default_key_bits)
+            raise InputError(f"The board {self._board.name!r} has no readings for {space.name}{size}. {advice}")
+        return fit_readings(min(own, key=lambda each: each.id.key_bits), self._cache, self._progress).calibration
+
+    def _of_space(self, space: Space) -> list[Readings]:
+        return [readings for readings in self._board.readings if readings.id.space == space.name]
+
     def covering(self, space: Space, key_bits: int, traces: Traces) -> Calibration:
         lack = f"has no readings for the space {space.name}"
-        own = [readings for readings in self._board.readings if readings.id.space == space.name]
-        for readings in sorted(own, key=lambda readings: abs(readings.id.key_bits - key_bits)):
+        for readings in sorted(self._of_space(space), key=lambda readings: abs(readings.id.key_bits - key_bits)):
             fitted = fit_readings(readings, self._cache, self._progress)
             if not (missing := uncovered(traces, fitted.calibration.models)):
                 self._used[fitted.calibration.id] = fitted

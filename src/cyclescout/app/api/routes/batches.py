@@ -28,7 +28,7 @@ def start_batch(
     response: Response,
     key: IdempotencyKey = None,
 ) -> Submitted:
-    """Queue one exploration for each combination of workload, target, key size and seed."""
+    """Queue one exploration for each combination of workload, target, key size, seed and step of each sweep."""
     with service.writing() as session:
         submit = partial(submit_batch, session, settings=service.settings, request=request)
         batch = submit_once(session, key=key, request=request, submit=submit)

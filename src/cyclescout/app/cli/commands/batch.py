@@ -12,10 +12,13 @@ if TYPE_CHECKING:
     from cyclescout.app.service.context import Service
 
 _POLL_S = 0.2
+_MAX_WORKERS = 4
 
 
 def batch(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="TOML or JSON: workloads, targets, bits and seeds.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="TOML or JSON: workloads, targets, bits, seeds, sweeps.")
+    ],
     json: JsonFlag = False,
 ) -> None:
     """Run a matrix of explorations, and compare them."""
@@ -48,10 +51,13 @@ def _run(service: "Service", batch_id: str) -> None:
     from cyclescout.app.logs import configure_logging
     from cyclescout.app.storage.batches import cancel_batch, load_batch_progress
     from cyclescout.app.workers.background import keeping_jobs_moving
+    from cyclescout.common.parallel import core_count
 
     configure_logging(logging.WARNING)
+    # Calibration is mostly Python, which only separate processes spread over the cores.
+    workers = min(core_count(), _MAX_WORKERS)
     try:
-        with keeping_jobs_moving(service, batch_id=batch_id), progress_bars() as progress:
+        with keeping_jobs_moving(service, local_workers=workers, batch_id=batch_id), progress_bars() as progress:
             while True:
                 with suppress(StorageError), service.reading() as session:
                     state = load_batch_progress(session, batch_id=batch_id)

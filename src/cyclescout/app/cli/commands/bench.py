@@ -50,6 +50,7 @@ def import_(
     """Read a bench's log, fit it, and write a file that --target takes."""
     from cyclescout.app.cli.terminal import print_json, progress_bars
     from cyclescout.app.cli.views.board import print_board_report
+    from cyclescout.app.service.boards import BoardSummary
     from cyclescout.common.documents import read_limited, validate
     from cyclescout.explorer.boards import BoardFacts, import_logs
     from cyclescout.native.meters.board.log import MAX_LOG_BYTES
@@ -65,6 +66,6 @@ def import_(
         report = import_logs({str(path): read_limited(path, MAX_LOG_BYTES) for path in logs}, facts, progress=progress)
     output.write_text(report.board.as_toml(), encoding="utf-8")
     if json:
-        print_json({"name": facts.name, "basis": "measured", "benches": report.benches, "warnings": report.warnings})
+        print_json(BoardSummary.of(report))
     else:
         print_board_report(report, output)

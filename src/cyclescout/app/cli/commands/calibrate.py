@@ -20,19 +20,20 @@ def calibrate(
 
     from cyclescout.app.cli.terminal import print_json, progress_bars
     from cyclescout.app.cli.views.calibration import print_calibration
-    from cyclescout.app.service.checks import simulated_target
     from cyclescout.app.service.references import command_line_target
     from cyclescout.app.storage.database import Database
     from cyclescout.app.storage.specs import CalibrationSpec
     from cyclescout.app.workers.work import run_calibration
     from cyclescout.explorer.exploration import build
     from cyclescout.explorer.spaces import space_named
+    from cyclescout.native.targets import Target
 
     database, chosen = Database(), space_named(space)
     with database.transaction() as session:
-        loaded = simulated_target(command_line_target(session, given=target))
+        loaded = command_line_target(session, given=target)
     with progress_bars() as progress:
-        build(loaded, progress, [chosen.part])
+        if isinstance(loaded, Target):
+            build(loaded, progress, [chosen.part])
         start = perf_counter()
         calibration = run_calibration(CalibrationSpec(target=loaded, space=chosen.name, bits=bits), database, progress)
         seconds = perf_counter() - start

@@ -1,6 +1,9 @@
 """A batch's comparison table."""
 
+from rich.console import Console
+
 from cyclescout.app.cli.terminal import console, table
+from cyclescout.app.cli.views.sweep import print_sweep
 from cyclescout.app.storage.batches import Batch
 
 
@@ -13,6 +16,19 @@ def print_batch(batch: Batch) -> None:
     out.print(f"{batch.name}: {batch.counts['succeeded']} of {batch.member_count} succeeded", style="bold")
     if same:
         out.print(f"All with {', '.join(same)}")
+    if batch.sweep:
+        print_sweep(out, batch, batch.sweep)
+    else:
+        _print_members(out, batch, varied)
+    if any(not each.deployable for member in batch.members for each in member.winners):
+        out.print("Some winners are not deployable." if batch.sweep else "* Not deployable.", style="yellow")
+    for member in batch.members:
+        if member.error:
+            out.print(f"{member.id} failed: {member.error}", style="red")
+    out.print(f"Stored as batch {batch.id}. `cyclescout show ID` shows a member, with its warnings.")
+
+
+def _print_members(out: Console, batch: Batch, varied: list[str]) -> None:
     rows = table(">Id", *map(str.capitalize, varied), ">Adaptive\ncycles", ">ms", ">Saving", "Winners, by stage")
     for member in batch.members:
         cells = [member.id, *(str(member.point[name]) for name in varied)]
@@ -24,9 +40,3 @@ def print_batch(batch: Batch) -> None:
             cells += [member.status]
         rows.add_row(*cells)
     out.print("", rows, "", sep="\n")
-    if any(not each.deployable for member in batch.members for each in member.winners):
-        out.print("* Not deployable.", style="yellow")
-    for member in batch.members:
-        if member.error:
-            out.print(f"{member.id} failed: {member.error}", style="red")
-    out.print(f"Stored as batch {batch.id}. `cyclescout show ID` shows a member, with its warnings.")
