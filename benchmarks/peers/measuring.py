@@ -25,6 +25,7 @@ DRIVERS = Path(__file__).with_name("drivers")
 GCC_NAMES = {"arm": "arm-none-eabi-gcc", "riscv": "riscv64-unknown-elf-gcc"}
 FLAGS = ("-O2", "-ffunction-sections", "-fdata-sections", "-fomit-frame-pointer", "-w")
 LIBC_HEADERS = "/usr/include/newlib"
+_LINKER_SCRIPT = Path(firmware.__file__).with_suffix(".ld")
 _ENTRIES = ("peer_open", "peer_run", "peer_private", "peer_public")
 _LIBC = frozenset(("memset", "memcpy", "memmove", "calloc", "free"))
 
@@ -97,10 +98,10 @@ def _image(setting: Setting, target: Target) -> Image:
                 path.write_bytes(content)
             kept = ("-Wl,--gc-sections,--emit-relocs,-e,peer_run", *(f"-u{name}" for name in _ENTRIES))
             output = Path(scratch, "image.elf")
-            _gcc(gcc, *flags, "-nostdlib", *kept, "-T", firmware.LINKER_SCRIPT, *paths, "-lgcc", "-o", output)
+            _gcc(gcc, *flags, "-nostdlib", *kept, "-T", _LINKER_SCRIPT, *paths, "-lgcc", "-o", output)
             return output.read_bytes()
 
-    inputs = (folder_digest(DRIVERS, ".c", ".h"), firmware.LINKER_SCRIPT.read_bytes(), *map(str, sources))
+    inputs = (folder_digest(DRIVERS, ".c", ".h"), _LINKER_SCRIPT.read_bytes(), *map(str, sources))
     key = digest(gcc.identity, library.title, *flags, *preprocessing, *inputs)
     return read_image(FileCache().fetch("peer-builds", key, link), Build(gcc.version, flags))
 
