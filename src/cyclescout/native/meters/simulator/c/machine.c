@@ -10,11 +10,28 @@ typedef struct {
     uint32_t ending;
 } outcome;
 
+/*
+ * Before a miss on data reaches us, Unicorn has put the state of any IT block into the status register, where it
+ * would stay and make the next block's first instructions conditional. Inside a block those bits must be clear.
+ */
+static void forget_it_state(uc_engine *engine)
+{
+    enum { IT_BITS = 0x0600fc00 };
+    size_t architecture;
+    uint32_t status;
+    if (uc_query(engine, UC_QUERY_ARCH, &architecture) || architecture != UC_ARCH_ARM ||
+        uc_reg_read(engine, UC_ARM_REG_CPSR, &status) || !(status & IT_BITS))
+        return;
+    status &= ~(uint32_t)IT_BITS;
+    uc_reg_write(engine, UC_ARM_REG_CPSR, &status);
+}
+
 /* RAM that the TLB marks as not executable spares every store Unicorn's check for self-modifying code. */
 static bool on_tlb_fill(uc_engine *engine, uint64_t address, uc_mem_type access, uc_tlb_entry *entry, void *context)
 {
-    (void)engine;
     machine *self = context;
+    if (access != UC_MEM_FETCH)
+        forget_it_state(engine);
     uint32_t needed = access == UC_MEM_FETCH ? UC_PROT_EXEC : access == UC_MEM_WRITE ? UC_PROT_WRITE : UC_PROT_READ;
     for (unsigned i = 0; i < self->region_count; i++) {
         if (address - self->regions[i].start < self->regions[i].size && (self->regions[i].permissions & needed)) {
