@@ -1,10 +1,11 @@
 """The spaces that a stage can name."""
 
 from cyclescout.common.errors import unknown_name
+from cyclescout.explorer.spaces.modern import Modern
 from cyclescout.explorer.spaces.rsa_blocks import RsaBlocks
 from cyclescout.explorer.spaces.space import Space
 
-SPACES: dict[str, Space] = {space.name: space for space in (RsaBlocks(),)}
+SPACES: dict[str, Space] = {space.name: space for space in (RsaBlocks(), Modern())}
 
 
 def space_named(name: str) -> Space:

@@ -2,13 +2,13 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
 from typing import Annotated, Protocol
 
 from pydantic import Field, StrictInt, StrictStr
 
 from cyclescout.common.documents import Document, Name, Prose
-from cyclescout.common.errors import unknown_name
+from cyclescout.common.errors import InputError, unknown_name
+from cyclescout.explorer.keys import Key, RsaPrivateKey
 from cyclescout.native.calls import Record, Run
 from cyclescout.native.library import Part
 
@@ -52,12 +52,16 @@ class Configuration:
     parameters: dict[str, Value]
     program: str
     """The same for equivalent configurations."""
+    needs: Annotated[frozenset[str], Field(exclude=True)] = frozenset()
+    """The capabilities that a target must offer."""
 
 
 @dataclass(frozen=True, slots=True)
 class Concern:
     warning: str
     prevents_deployment: bool = True
+    is_avoidable: bool = False
+    """True for an unsafe choice that other rows avoid: such rows are left out unless asked for. A weak key is none."""
 
 
 class Stage(Document):
@@ -68,6 +72,16 @@ class Stage(Document):
     space: str
     conventional: dict[str, Value] = Field(default_factory=dict)
     """The parameters of the row that savings are counted against, where they differ from the space's own."""
+
+    @property
+    def usual_parameters(self) -> Parameters:
+        """Where the conventional row of this kind of stage differs from its space's."""
+        return {}
+
+    @property
+    def fixed_parameters(self) -> Parameters:
+        """The axes that leave this stage no choice, whatever values are asked for."""
+        return {}
 
 
 class Task(Protocol):
@@ -87,6 +101,14 @@ class Task(Protocol):
 
     def run(self, configuration: Configuration) -> Run:
         """The program on the stage's data, with the oracle's answer."""
+        ...
+
+    def secret_runs(self, configuration: Configuration) -> Sequence[Run]:
+        """Runs that differ only in their secrets, to test constant time with. None if there is nothing to test."""
+        ...
+
+    def stored_bytes(self, configuration: Configuration) -> int:
+        """Per-key constants that the program expects beside the key. They count as code."""
         ...
 
     def affinity(self, configuration: Configuration) -> tuple[float, Hashable]:
@@ -120,6 +142,10 @@ class Space(Protocol):
         """Of the library: `PUBLIC_KEY`, or some ciphers and hashes."""
         ...
 
+    def conflict(self, parameters: Parameters) -> str | None:
+        """Why these values select no program, if they do not. They may be those of the first axes only."""
+        ...
+
     def configuration(self, parameters: Parameters) -> Configuration: ...
 
     def objection(self, stage: Stage, configuration: Configuration) -> str | None:
@@ -130,21 +156,31 @@ class Space(Protocol):
         """The stage with another size of key or other data, where they are given."""
         ...
 
-    def task(self, stage: Stage, seed: int) -> Task: ...
+    def keyed(self, stage: Stage, key: Key) -> Stage:
+        """The stage with the user's key or group. Raises InputError for one that it cannot take."""
+        ...
 
-    def survey(self, key_bits: int) -> Sequence[Run]:
-        """Short runs that use every routine at the sizes that keys of this length bring about."""
+    def task(self, stage: Stage, seed: int, private_key: RsaPrivateKey | None = None) -> Task:
+        """With `private_key`, it computes with that in place of a stand-in, and must not outlive the call."""
+        ...
+
+    def survey(self, key_bits: int, capabilities: frozenset[str] = frozenset()) -> Sequence[Run]:
+        """Short runs that use every routine for such a target, at the sizes that keys of this length bring about."""
         ...
 
 
 def configurations(space: Space, chosen: Mapping[str, Sequence[Value]]) -> list[Configuration]:
-    """Every combination of the chosen values, and of the default ones on other axes."""
-    values = []
+    """Every valid combination of the chosen values, and of the default ones on other axes."""
+    found: list[dict[str, Value]] = [{}]
     for axis in space.axes:
         wanted = {axis.value_named(value) for value in chosen.get(axis.name, ())}
-        values.append([each.value for each in axis.choices if (each.value in wanted if wanted else each.by_default)])
-    names = [axis.name for axis in space.axes]
-    return [space.configuration(dict(zip(names, each, strict=True))) for each in product(*values)]
+        values = [each.value for each in axis.choices if (each.value in wanted if wanted else each.by_default)]
+        # Conflicts are dropped axis by axis, since most of a large space's combinations have one.
+        extended = [begun | {axis.name: value} for begun in found for value in values]
+        found = [each for each in extended if not space.conflict(each)]
+        if not found:
+            raise InputError(f"The chosen values do not go together: {space.conflict(extended[-1])}.")
+    return [space.configuration(each) for each in found]
 
 
 def all_configurations(space: Space) -> list[Configuration]:
@@ -157,4 +193,7 @@ def conventional_configuration(space: Space, stage: Stage) -> Configuration:
     for name in stage.conventional.keys() - axes.keys():
         raise unknown_name("axis", name, axes)
     stated = {name: axes[name].value_named(value) for name, value in stage.conventional.items()}
-    return space.configuration({**space.conventional, **stated})
+    parameters = {**space.conventional, **stage.usual_parameters, **stage.fixed_parameters, **stated}
+    if conflict := space.conflict(parameters):
+        raise InputError(f"These values do not go together: {conflict}.")
+    return space.configuration(parameters)

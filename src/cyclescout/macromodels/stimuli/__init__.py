@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from cyclescout.macromodels.stimuli import caches, modmul, mp, rsa
+from cyclescout.macromodels.stimuli import caches, kernels, modmul, mp, pk, rings, rsa
 from cyclescout.macromodels.stimuli.recipe import Recipe
 
 __all__ = ["Recipe", "recipes"]
@@ -11,4 +11,5 @@ __all__ = ["Recipe", "recipes"]
 @cache
 def recipes() -> dict[str, Recipe]:
     """By routine."""
-    return mp.recipes() | caches.recipes() | modmul.recipes() | rsa.recipes()
+    modules = (mp, caches, modmul, rsa, kernels, rings, pk)
+    return {routine: recipe for module in modules for routine, recipe in module.recipes().items()}

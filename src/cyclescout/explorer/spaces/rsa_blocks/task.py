@@ -34,6 +34,13 @@ class RsaBlocksTask:
         label = f"{configuration.config} in stage {self._stage.name}"
         return program.run(self._key, self._data, *self._answer(program.block_limbs * LIMB_BYTES), label)
 
+    def secret_runs(self, configuration: Configuration) -> list[Run]:
+        """None: its concerns already say that no program here hides a secret."""
+        return []
+
+    def stored_bytes(self, configuration: Configuration) -> int:
+        return 0
+
     def affinity(self, configuration: Configuration) -> tuple[float, Hashable]:
         program = program_of(configuration)
         blocks = -(-self.data_bytes // (program.block_limbs * LIMB_BYTES))

@@ -75,9 +75,10 @@ INLINE void all_columns(word *restrict t, const word *a, const word *b, size_t n
     }
 }
 
-INLINE bool montgomery_columns(word *restrict r, const word *t, const fast_modulus *m, size_t n)
+/* Returns the bit that does not fit. */
+INLINE word montgomery_columns(word *restrict r, const word *t, const fast_modulus *m, size_t n)
 {
-    word q[FAST_MAX_WORDS], reduced[FAST_MAX_WORDS];
+    word q[FAST_MAX_WORDS];
     column sum = {0};
     UNROLL
     for (size_t k = 0; k < n; k++) {
@@ -93,10 +94,7 @@ INLINE bool montgomery_columns(word *restrict r, const word *t, const fast_modul
         column_add_products(&sum, q, m->value, k, k - n + 1, n);
         r[k - n] = column_shift(&sum);
     }
-    bool too_large = subtract(reduced, r, m->value, n) <= (word)sum.low;
-    if (too_large)
-        memcpy(r, reduced, n * sizeof *r);
-    return too_large;
+    return (word)sum.low;
 }
 
 /* Long division of u, of 2n words, whose high half is below the normalised modulus. */
@@ -130,7 +128,7 @@ INLINE void divide_rows(word *restrict u, const fast_modulus *m, size_t n)
 #define FIX_LENGTHS(...) FIX_LENGTH(8, __VA_ARGS__) FIX_LENGTH(16, __VA_ARGS__)
 FIX_LENGTHS(column, low_columns, (word *r, const word *a, const word *b), r, a, b)
 FIX_LENGTHS(void, all_columns, (word *t, const word *a, const word *b), t, a, b)
-FIX_LENGTHS(bool, montgomery_columns, (word *r, const word *t, const fast_modulus *m), r, t, m)
+FIX_LENGTHS(word, montgomery_columns, (word *r, const word *t, const fast_modulus *m), r, t, m)
 FIX_LENGTHS(void, divide_rows, (word *u, const fast_modulus *m), u, m)
 
 static void shift_left(word *a, size_t n, unsigned bits)
@@ -150,6 +148,9 @@ void fast_modulus_prepare(fast_modulus *m, const uint32_t *value, size_t limbs)
         inverse *= 2 - m->value[0] * inverse;
     m->negated_inverse = 0 - inverse;
 
+    /* A modulus padded with zeros is never divided by. */
+    if (!m->value[m->words - 1])
+        return;
     widen(m->normalised, value, limbs);
     m->shift = (unsigned)__builtin_clzll(m->value[m->words - 1]);
     shift_left(m->normalised, m->words, m->shift);
@@ -181,12 +182,25 @@ void fast_low_product(uint64_t *r, const uint32_t *a, const uint32_t *b, size_t 
 
 bool fast_montgomery_reduction(uint64_t *r, const uint32_t *t, const fast_modulus *m)
 {
-    word u[2 * FAST_MAX_WORDS];
+    word u[2 * FAST_MAX_WORDS], reduced[FAST_MAX_WORDS];
     u[2 * m->words - 1] = 0;
     widen(u, t, 2 * m->limbs);
     /* With an odd number of limbs our R is 2^32 times the library's. */
     shift_left(u, 2 * m->words, m->limbs % 2 * 32);
-    return WITH_LENGTH(m->words, montgomery_columns, r, u, m);
+    word overflow = WITH_LENGTH(m->words, montgomery_columns, r, u, m);
+    bool too_large = subtract(reduced, r, m->value, m->words) <= overflow;
+    if (too_large)
+        memcpy(r, reduced, m->words * sizeof *r);
+    return too_large;
+}
+
+bool fast_lazy_montgomery_reduction(uint64_t *r, uint64_t *t, size_t bits, const fast_modulus *m)
+{
+    shift_left(t, 2 * m->words, (unsigned)(64 * m->words - bits));
+    word overflow = WITH_LENGTH(m->words, montgomery_columns, r, t, m);
+    if (overflow)
+        subtract(r, r, m->value, m->words);
+    return overflow;
 }
 
 void fast_remainder(uint64_t *r, const uint32_t *t, const fast_modulus *m)

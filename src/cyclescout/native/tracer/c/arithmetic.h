@@ -6,8 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* 8192 bits. Longer kernels are never sampled. */
-enum { FAST_MAX_LIMBS = 256, FAST_MAX_WORDS = FAST_MAX_LIMBS / 2 };
+/* 8192 bits and their padding. Longer kernels are never sampled. */
+enum { FAST_MAX_WORDS = 132 };
 
 typedef struct {
     const uint32_t *source;
@@ -26,5 +26,8 @@ void fast_remainder(uint64_t *r, const uint32_t *t, const fast_modulus *m);
 
 /* True if it took the final subtraction. */
 bool fast_montgomery_reduction(uint64_t *r, const uint32_t *t, const fast_modulus *m);
+
+/* With R = 2^bits, and that subtraction only for a result of R or more. It destroys t, which is in words. */
+bool fast_lazy_montgomery_reduction(uint64_t *r, uint64_t *t, size_t bits, const fast_modulus *m);
 
 #endif

@@ -1,12 +1,6 @@
 /* Samples kernels. */
 #include "tracer.h"
 
-/* Most programs pass through the same numbers, so each is computed once. */
-typedef struct {
-    uint64_t shape; /* what makes a kernel take another path: lengths without leading zeros, a final subtraction */
-    uint64_t words[];
-} value;
-
 static uint32_t length_of(const uint32_t *a, size_t limbs)
 {
     while (limbs && !a[limbs - 1])
@@ -28,24 +22,14 @@ static const fast_modulus *modulus_of(tracer *self, const trace_contract *contra
     return self->modulus;
 }
 
-static value *add_value(store *values, uint64_t fingerprint, size_t bytes)
-{
-    value *added = store_add(values, fingerprint, bytes);
-    if (!added) {
-        store_clear(values);
-        added = store_add(values, fingerprint, bytes);
-    }
-    return added;
-}
-
-static const value *product_of(tracer *self, trace_arithmetic arithmetic, const trace_contract *contract)
+static const kernel_value *product_of(tracer *self, trace_arithmetic arithmetic, const trace_contract *contract)
 {
     const uint32_t *a = contract->a, *b = contract->b;
     size_t limbs = contract->limbs, words = (limbs + 1) / 2;
     uint64_t fingerprint = fingerprint_of(a, limbs * sizeof *a, arithmetic);
     fingerprint = a == b ? fingerprint : fingerprint_of(b, limbs * sizeof *b, fingerprint);
-    size_t bytes = sizeof(value) + (arithmetic == PRODUCT ? 2 * words : words) * sizeof(uint64_t);
-    value *found = store_replay(&self->values[arithmetic], fingerprint, bytes);
+    size_t bytes = sizeof(kernel_value) + (arithmetic == PRODUCT ? 2 * words : words) * sizeof(uint64_t);
+    kernel_value *found = store_replay(&self->values[arithmetic], fingerprint, bytes);
     if (!found) {
         found = add_value(&self->values[arithmetic], fingerprint, bytes);
         (arithmetic == PRODUCT ? fast_product : fast_low_product)(found->words, a, b, limbs);
@@ -54,13 +38,13 @@ static const value *product_of(tracer *self, trace_arithmetic arithmetic, const 
     return found;
 }
 
-static const value *reduction_of(tracer *self, trace_arithmetic arithmetic, const uint32_t *t,
-                                 const trace_contract *contract)
+static const kernel_value *reduction_of(tracer *self, trace_arithmetic arithmetic, const uint32_t *t,
+                                        const trace_contract *contract)
 {
     size_t limbs = contract->limbs;
     uint64_t fingerprint = fingerprint_of(t, 2 * limbs * sizeof *t, fold((uintptr_t)contract->modulus, arithmetic));
-    size_t bytes = sizeof(value) + (limbs + 1) / 2 * sizeof(uint64_t);
-    value *found = store_replay(&self->values[arithmetic], fingerprint, bytes);
+    size_t bytes = sizeof(kernel_value) + (limbs + 1) / 2 * sizeof(uint64_t);
+    kernel_value *found = store_replay(&self->values[arithmetic], fingerprint, bytes);
     if (!found) {
         found = add_value(&self->values[arithmetic], fingerprint, bytes);
         found->shape = length_of(t, 2 * limbs) << 1;
@@ -72,7 +56,7 @@ static const value *reduction_of(tracer *self, trace_arithmetic arithmetic, cons
     return found;
 }
 
-static const value *value_of(tracer *self, const trace_contract *contract)
+static const kernel_value *value_of(tracer *self, const trace_contract *contract)
 {
     switch (contract->arithmetic) {
     case PRODUCT:
@@ -81,6 +65,9 @@ static const value *value_of(tracer *self, const trace_contract *contract)
     case MONTGOMERY_PRODUCT:
         return reduction_of(self, MONTGOMERY_REDUCTION, (const uint32_t *)product_of(self, PRODUCT, contract)->words,
                             contract);
+    case RING_MONTGOMERY_PRODUCT:
+    case RING_PLAIN_PRODUCT:
+        return ring_value_of(contract);
     default:
         return reduction_of(self, contract->arithmetic, contract->a, contract);
     }
@@ -100,11 +87,11 @@ static trace_node *link_kernel(tracer *self, uint64_t key, const trace_site *sit
 trace_node *trace_enter_kernel(const trace_site *site, uint64_t sizes, const trace_contract *contract)
 {
     tracer *self = tracing;
-    if (!self->samples || self->sample.site || contract->limbs > FAST_MAX_LIMBS)
+    if (!self->samples || self->sample.site || contract->limbs * contract->digit_bits > 64 * FAST_MAX_WORDS)
         return trace_enter(site, sizes);
 
-    const value *known = value_of(self, contract);
-    uint64_t key = fold(fold((uintptr_t)site, (uintptr_t)contract->modulus) + known->shape, sizes);
+    const kernel_value *known = value_of(self, contract);
+    uint64_t key = fold(fold((uintptr_t)site, (uintptr_t)contract->modulus) + known->shape, sizes + (uintptr_t)contract->method);
     trace_node *link = tree_find_link(key);
     if (!link)
         link = link_kernel(self, key, site, sizes);

@@ -51,13 +51,23 @@ static inline void trace_leave(trace_node *const *node)
     trace_current = (*node)->parent;
 }
 
-typedef enum { PRODUCT, LOW_PRODUCT, MONTGOMERY_REDUCTION, REMAINDER, MONTGOMERY_PRODUCT } trace_arithmetic;
+typedef enum {
+    PRODUCT,
+    LOW_PRODUCT,
+    MONTGOMERY_REDUCTION,
+    REMAINDER,
+    MONTGOMERY_PRODUCT,
+    RING_MONTGOMERY_PRODUCT,
+    RING_PLAIN_PRODUCT,
+} trace_arithmetic;
 
 typedef struct {
     trace_arithmetic arithmetic;
     uint32_t *result;
     const uint32_t *a, *b, *modulus;
-    size_t limbs;
+    size_t limbs, digit_bits;
+    size_t modulus_bits; /* this and the next are for rings, whose `limbs` are their digits */
+    const void *method;  /* each has samples of its own */
 } trace_contract;
 
 /* Null if the result is already in place. */
@@ -113,12 +123,19 @@ void trace_leave_shared(const trace_sharing *sharing);
     return
 
 /* A kernel's contracts. t has twice the length of the modulus m, and R is 2^(32 m->limbs). */
-#define TRACE_CONTRACT(arithmetic, r, a, b, m) (trace_contract){arithmetic, r, a, b, (m)->value, (m)->limbs}
+#define TRACE_CONTRACT(arithmetic, r, a, b, m) (trace_contract){arithmetic, r, a, b, (m)->value, (m)->limbs, 32, 0, NULL}
 #define CS_PRODUCT(t, a, b, m) TRACE_CONTRACT(PRODUCT, t, a, b, m)                          /* a b */
 #define CS_LOW_PRODUCT(r, a, b, m) TRACE_CONTRACT(LOW_PRODUCT, r, a, b, m)                  /* a b mod R */
 #define CS_MONTGOMERY_REDUCTION(r, t, m) TRACE_CONTRACT(MONTGOMERY_REDUCTION, r, t, NULL, m) /* t / R mod m */
 #define CS_MONTGOMERY_PRODUCT(r, a, b, m) TRACE_CONTRACT(MONTGOMERY_PRODUCT, r, a, b, m)    /* a b / R mod m */
 #define CS_REMAINDER(r, t, m) TRACE_CONTRACT(REMAINDER, r, t, NULL, m)                      /* t mod m */
+
+/* The same for a cs_ring: a b as residues of Montgomery's form, or of the plain one. */
+#define TRACE_RING_CONTRACT(arithmetic, r, a, b, ring)                                                                 \
+    (trace_contract){arithmetic, r, a, b, (ring)->modulus->value, (ring)->digits, (ring)->method->digit_bits,          \
+                     (ring)->modulus->bits, (ring)->method}
+#define CS_RING_MONTGOMERY_PRODUCT(r, a, b, ring) TRACE_RING_CONTRACT(RING_MONTGOMERY_PRODUCT, r, a, b, ring)
+#define CS_RING_PLAIN_PRODUCT(r, a, b, ring) TRACE_RING_CONTRACT(RING_PLAIN_PRODUCT, r, a, b, ring)
 
 #define CS_TRACE_SHARED(sizes, events, ...)                                                                            \
     TRACE_DECLARE(sizes, events);                                                                                      \

@@ -84,6 +84,24 @@ static inline trace_node *tree_enter_root(trace_node *root)
     return trace_current = root;
 }
 
+/* Most programs pass through the same numbers, so each is computed once. */
+typedef struct {
+    uint64_t shape; /* what makes a kernel take another path: lengths without leading zeros, a final subtraction */
+    uint64_t words[];
+} kernel_value;
+
+static inline kernel_value *add_value(store *values, uint64_t fingerprint, size_t bytes)
+{
+    kernel_value *added = store_add(values, fingerprint, bytes);
+    if (!added) {
+        store_clear(values);
+        added = store_add(values, fingerprint, bytes);
+    }
+    return added;
+}
+
+const kernel_value *ring_value_of(const trace_contract *contract);
+
 /* Appends a run's entries: its counts, summed by cell. */
 void tree_flatten(const trace_node *top, size_t run);
 

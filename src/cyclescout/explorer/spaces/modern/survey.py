@@ -1,0 +1,38 @@
+"""A few runs that between them call every routine, at the sizes that one length of key brings about."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+
+from cyclescout.explorer.keys import seeded_rsa_key
+from cyclescout.explorer.spaces.modern.axes import program_of
+from cyclescout.explorer.spaces.modern.operations import GroupOperation, PrivateOperation, PublicOperation, byte_count
+from cyclescout.explorer.spaces.space import Configuration
+from cyclescout.native.calls import Run
+from cyclescout.native.library.pk_programs import BINARY, BLINDING_BYTES, EXPONENTIATIONS
+
+_EXPONENT_BITS = 16
+
+
+def survey_runs(key_bits: int, multipliers: Sequence[Configuration]) -> list[Run]:
+    """`multipliers` has one configuration of a private operation for each way to multiply."""
+    random = Random("survey")
+    key = seeded_rsa_key(key_bits, 65537, "calibration")
+    message, exponent = random.randrange(key.n), random.getrandbits(_EXPONENT_BITS) | 1
+    public = PublicOperation(key.n, key.e, message)
+    private = PrivateOperation(key, message, random.randbytes(byte_count(key_bits) + 2 * BLINDING_BYTES))
+    groups = [GroupOperation(each, message % each, exponent, _EXPONENT_BITS, 2) for each in (key.n, key.p)]
+
+    programs = {each.program: program_of(each, is_private=True) for each in multipliers}
+    runs, seen = [], set()
+    for name, program in programs.items():
+        ring, plain = program.ring, replace(program, is_private=False, crt=False, checks=False)
+        runs += [group.run(plain, f"{name} in a group") for group in groups]
+        # What stands above the multiplications depends on these alone.
+        if (kind := (ring.kernel.instructions, ring.kernel.limb_bits, ring.constant_time)) not in seen:
+            seen.add(kind)
+            runs += [groups[0].run(replace(plain, exponentiation=each)) for each in EXPONENTIATIONS.values()]
+            runs.append(public.run(replace(plain, exponentiation=BINARY), f"{name}, public"))
+            runs.append(private.run(replace(program, blinds=True), f"{name}, blinded"))
+    name, program = next(iter(programs.items()))
+    return [*runs, private.run(replace(program, crt=False), f"{name}, without CRT")]

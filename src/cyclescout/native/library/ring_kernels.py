@@ -1,0 +1,69 @@
+"""The variants in `kernels/`, and the linear routines that suit each."""
+
+from dataclasses import dataclass
+
+BLOCK = 4
+"""CS_BLOCK: every length is a multiple of it."""
+
+
+@dataclass(frozen=True)
+class Instructions:
+    """How two digits are multiplied."""
+
+    name: str
+    title: str
+    row: str
+    needs: frozenset[str] = frozenset()
+    subtract_if: str = "cs_subtract_if_masked"
+    select: str = "cs_select_masked"
+    select_width: int = BLOCK
+
+
+PORTABLE = Instructions("portable", "Portable C", "cs_mp_addmul_1")
+HALVES = Instructions("halves", "Portable C, with 16-bit products only", "cs_row_halves")
+THUMB = Instructions("thumb", "Thumb assembly, with 16-bit products only", "cs_row_thumb", frozenset({"thumb"}))
+UMAAL = Instructions(
+    "umaal", "Arm's UMAAL", "cs_row_umaal", frozenset({"umaal"}), "cs_subtract_if_umaal", "cs_select_multiplying", 8
+)
+
+
+@dataclass(frozen=True)
+class Kernel:
+    instructions: Instructions
+    limb_bits: int
+    rows: int
+    unroll: int
+
+    @property
+    def name(self) -> str:
+        """Also that of its file."""
+        return f"{self.instructions.name}{self.limb_bits}_r{self.rows}u{self.unroll}"
+
+    @property
+    def granule(self) -> int:
+        return max(BLOCK, self.rows)
+
+    @property
+    def row(self) -> str:
+        """Digits of 16 bits or fewer are for cores whose long multiplication is slow or leaks, so none is used."""
+        return HALVES.row if self.limb_bits <= 16 else self.instructions.row
+
+    def routine(self, name: str) -> str:
+        return f"cs_{self.name}_{name}"
+
+
+KERNELS = (
+    Kernel(PORTABLE, 32, 1, 1),
+    Kernel(PORTABLE, 32, 1, 4),
+    Kernel(PORTABLE, 32, 4, 1),
+    Kernel(PORTABLE, 32, 4, 4),
+    Kernel(PORTABLE, 32, 8, 2),
+    Kernel(PORTABLE, 30, 4, 4),
+    Kernel(PORTABLE, 16, 1, 4),
+    Kernel(PORTABLE, 15, 4, 4),
+    Kernel(HALVES, 32, 1, 4),
+    Kernel(THUMB, 32, 1, 1),
+    Kernel(THUMB, 32, 1, 4),
+    Kernel(UMAAL, 32, 4, 1),
+    Kernel(UMAAL, 32, 4, 4),
+)
