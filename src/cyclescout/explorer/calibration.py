@@ -26,7 +26,12 @@ def calibrate_space(
     extra = [extend_to] if extend_to else []
     key = digest(spaces_fingerprint(), str(bits), *(repr(sorted(each.calls_by_shape().items())) for each in extra))
     return calibrate(
-        meter, space.name, lambda: demands_of(trace(space.survey(bits)), *extra), key, cache or FileCache(), progress
+        meter,
+        space.name,
+        lambda: demands_of(trace(space.survey(bits, meter.capabilities)), *extra),
+        key,
+        cache or FileCache(),
+        progress,
     )
 
 

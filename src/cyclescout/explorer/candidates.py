@@ -18,6 +18,7 @@ from cyclescout.explorer.spaces.space import (
     Task,
     configurations,
     conventional_configuration,
+    objection_to,
 )
 from cyclescout.explorer.workloads import Workload
 from cyclescout.native.calls import Run
@@ -75,23 +76,28 @@ def spaces_fingerprint() -> str:
     return digest(tracer_fingerprint(), folder_digest(Path(__file__).parent, ".py"))
 
 
-def list_candidates(workload: Workload, options: Options) -> list[Candidates]:
-    """Raises InputError for options that do not suit the workload, before any real work."""
+def list_candidates(
+    workload: Workload, options: Options, capabilities: frozenset[str] | None = None
+) -> list[Candidates]:
+    """Raises InputError for options that do not suit the workload, before any real work.
+
+    `capabilities` are those of the target; without them, what any target could run is listed.
+    """
     workload.check_axes(options.axes)
-    listed: dict[str, list[Configuration]] = {}
+    listed: dict[Hashable, list[Configuration]] = {}
     found = []
     for stated in workload.stages:
         space = SPACES[stated.space]
         stage = space.adjusted(stated, options.bits, None)
-        if space.name not in listed:
-            listed[space.name] = configurations(space, workload.axes | options.axes)
-        allowed = tuple(each for each in listed[space.name] if not space.objection(stage, each))
+        fixed = {name: [value] for name, value in stage.fixed_parameters.items()}
+        if (kind := (space.name, *stage.fixed_parameters.items())) not in listed:
+            listed[kind] = configurations(space, workload.axes | options.axes | fixed)
+        allowed = tuple(each for each in listed[kind] if not objection_to(each, space, stage, capabilities))
         if not allowed:
-            raise InputError(
-                f"Nothing is left for stage {stage.name}: {space.objection(stage, listed[space.name][0])}."
-            )
+            objection = objection_to(listed[kind][0], space, stage, capabilities)
+            raise InputError(f"Nothing is left for stage {stage.name}: {objection}.")
         conventional = conventional_configuration(space, stage)
-        if objection := space.objection(stage, conventional):
+        if objection := objection_to(conventional, space, stage, capabilities):
             raise InputError(f"The conventional row cannot compute stage {stage.name}: {objection}.")
         found.append(Candidates(space, stage, options.seed, allowed, conventional))
     return found

@@ -45,7 +45,7 @@ def explore(
     workload = workload if isinstance(workload, Workload) else load_workload(workload)
     target = target if isinstance(target, Target | Board) else load_target_or_board(target)
     options, cache = options or Options(), cache or FileCache()
-    stages = list_candidates(workload, options)
+    stages = list_candidates(workload, options, target.capabilities)
     calibrations: Calibrations | BoardCalibrations
     if isinstance(target, Board):
         options, simulator = options.model_copy(update={"verify": 0}), None

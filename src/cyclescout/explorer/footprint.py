@@ -23,9 +23,11 @@ class Needs:
     """Each caller with each callee that it was traced to call."""
 
     @classmethod
-    def of(cls, run: Run, table: Record, calls: frozenset[tuple[str | None, str]]) -> Self:
+    def of(cls, run: Run, table: Record, calls: frozenset[tuple[str | None, str]], stored_bytes: int = 0) -> Self:
         workspace_bytes = run.workspace.size_bytes if run.workspace else 0
-        return cls(run.call.routine, workspace_bytes, frozenset(symbols_in(table)), *_table_size(table), calls)
+        words, constant_bytes = _table_size(table)
+        symbols = frozenset(symbols_in(table))
+        return cls(run.call.routine, workspace_bytes, symbols, words, constant_bytes + stored_bytes, calls)
 
     def code_bytes(self, image: Image, word_bytes: int) -> int:
         """The table, and every function and constant that it or the entry point reaches."""

@@ -7,7 +7,7 @@ from time import perf_counter
 from cyclescout.common.errors import InputError, suggestion
 from cyclescout.explorer.options import Options
 from cyclescout.explorer.spaces import SPACES
-from cyclescout.explorer.spaces.space import Configuration, Space, all_configurations
+from cyclescout.explorer.spaces.space import Configuration, Space, all_configurations, objection_to
 from cyclescout.explorer.workloads import Workload, load_workload
 from cyclescout.native.meters.simulator import Simulator
 from cyclescout.native.targets import Target, load_target
@@ -49,7 +49,7 @@ def simulate(
     stated = workload.stage_named(stage)
     space = SPACES[stated.space]
     adjusted, configuration = space.adjusted(stated, options.bits, data), configuration_named(space, config)
-    if objection := space.objection(adjusted, configuration):
+    if objection := objection_to(configuration, space, adjusted, target.capabilities):
         raise InputError(f"{configuration.config} cannot compute stage {stage}: {objection}.")
 
     run = space.task(adjusted, options.seed).run(configuration)

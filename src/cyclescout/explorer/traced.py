@@ -32,7 +32,12 @@ class TracedStage:
         """By program."""
         runs, task = self.candidates.runs, self.candidates.task
         return {
-            program: Needs.of(runs[program], task.table(configuration), self.call_counts.calls_made(program))
+            program: Needs.of(
+                runs[program],
+                task.table(configuration),
+                self.call_counts.calls_made(program),
+                task.stored_bytes(configuration),
+            )
             for program, configuration in self.candidates.programs.items()
         }
 

@@ -188,6 +188,15 @@ def all_configurations(space: Space) -> list[Configuration]:
     return configurations(space, {axis.name: [choice.value for choice in axis.choices] for axis in space.axes})
 
 
+def objection_to(
+    configuration: Configuration, space: Space, stage: Stage, capabilities: frozenset[str] | None
+) -> str | None:
+    """Why it cannot compute the stage on a target with these capabilities, or on any target if they are None."""
+    if capabilities is not None and (missing := configuration.needs - capabilities):
+        return f"it needs {', '.join(sorted(missing))}, which the target does not offer"
+    return space.objection(stage, configuration)
+
+
 def conventional_configuration(space: Space, stage: Stage) -> Configuration:
     axes = {axis.name: axis for axis in space.axes}
     for name in stage.conventional.keys() - axes.keys():

@@ -18,13 +18,14 @@ class Part:
     """What is compiled and linked together, so that nobody waits for code that their work never calls."""
 
     symmetric: tuple[str, ...] = ()
-    """Folders under `symmetric/`. Without any, the part is all that lies outside that folder."""
+    """Folders under `symmetric/`. Without any, the part is the public-key folders below."""
+    public_key: tuple[str, ...] = ("cache", "modexp", "modmul", "mp", "rsa")
 
     @property
     def folders(self) -> list[Path]:
         if self.symmetric:
             return [SYMMETRIC_FOLDER / name for name in sorted({"common", *self.symmetric})]
-        return sorted({path.parent for path in LIBRARY_FOLDER.glob("*/*.[ch]")} - {SYMMETRIC_FOLDER})
+        return [LIBRARY_FOLDER / name for name in self.public_key]
 
     @property
     def files(self) -> list[Path]:
@@ -34,6 +35,8 @@ class Part:
 
 
 PUBLIC_KEY = Part()
+"""The paper's."""
+MODERN = Part(public_key=("ct", "kernels", "mp", "pk", "power", "ring"))
 
 
 @cache

@@ -44,4 +44,9 @@ class Meter(Protocol):
         """A hash of all that its readings depend on."""
         ...
 
+    @property
+    def capabilities(self) -> frozenset[str]:
+        """Those of its processor, which decide the routines worth timing."""
+        ...
+
     def cycles(self, run: Run) -> int: ...

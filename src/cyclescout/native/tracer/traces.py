@@ -59,7 +59,7 @@ class Traces:
 
     def to_bytes(self) -> bytes:
         features = {name: astuple(each) for name, each in self.features.items()}
-        head = [self.run_count, features, self.cells, self.part.symmetric]
+        head = [self.run_count, features, self.cells, astuple(self.part)]
         return pack_arrays(head, self.runs, self.cell_numbers, self.counts)
 
     @classmethod
@@ -72,5 +72,5 @@ class Traces:
             runs,
             cell_numbers,
             counts,
-            Part(tuple(folders)),
+            Part(*map(tuple, folders)),
         )

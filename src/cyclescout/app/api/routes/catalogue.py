@@ -85,11 +85,12 @@ def list_configurations(
 ) -> ConfigurationPage:
     """What an exploration with these choices would rank, and the axes that describe it."""
     workload = references.workload_named(name)
+    capabilities = None
     if target is not None:
         with service.reading() as session:
-            references.target_named(session, name=target)
+            capabilities = references.target_named(session, name=target).capabilities
     options = validate(Options, {"axes": axes, "bits": bits}, "The query")
-    found = distinct_configurations(list_candidates(workload, options))
+    found = distinct_configurations(list_candidates(workload, options, capabilities))
     return ConfigurationPage(
         **vars(page_of(found, paging.limit, paging.offset)),
         program_count=len({each.program for each in found}),

@@ -40,9 +40,8 @@ def space(
     from cyclescout.native.targets import load_target
 
     loaded = load_workload(workload)
-    if target is not None:
-        load_target(target)
-    found = distinct_configurations(list_candidates(loaded, options_from(axis, bits=bits)))
+    capabilities = None if target is None else load_target(target).capabilities
+    found = distinct_configurations(list_candidates(loaded, options_from(axis, bits=bits), capabilities))
     axes = list(loaded.declared_axes.values())
     if json:
         programs = len({each.program for each in found})

@@ -10,11 +10,13 @@ from cyclescout.explorer.spaces.modern.survey import survey_runs
 from cyclescout.explorer.spaces.modern.task import ModernTask
 from cyclescout.explorer.spaces.space import Configuration, Parameters, Stage, configurations
 from cyclescout.native.calls import Run
+from cyclescout.native.library import MODERN
 
 
 class Modern:
     name = "modern"
     description = "RSA and Diffie-Hellman as they are used today, with the protections that private keys need"
+    part = MODERN
     axes = AXES
     conventional = CONVENTIONAL
     stage_type = ModernStage

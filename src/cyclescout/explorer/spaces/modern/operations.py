@@ -7,6 +7,7 @@ from gmpy2 import powmod
 
 from cyclescout.explorer.keys import RsaPrivateKey
 from cyclescout.native.calls import Buffer, Call, Constant, Run
+from cyclescout.native.library import MODERN
 from cyclescout.native.library.pk_programs import PkProgram, PowerKey, PrivateKey
 from cyclescout.native.library.ring_methods import Modulus
 
@@ -29,7 +30,7 @@ class Operation(ABC):
         call = self._call(program)
         workspace = call.arguments[-1]
         assert isinstance(workspace, Buffer)
-        return Run(call, output=self._output, workspace=workspace, expected=self._expected, label=label)
+        return Run(call, output=self._output, workspace=workspace, expected=self._expected, label=label, part=MODERN)
 
     def moduli(self, program: PkProgram) -> Sequence[Modulus]:
         """Those that the program exponentiates by."""

@@ -62,6 +62,7 @@ class Simulator:
         Without an image, each part of the library is built when a run first needs it.
         """
         self.target = target
+        self.capabilities = target.capabilities
         self._given_image = image
         self._routine_prefix = routine_prefix
         self._loaded: dict[Part, _Loaded] = {}
