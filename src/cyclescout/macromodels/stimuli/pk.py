@@ -30,8 +30,8 @@ class _Case:
     @property
     def request(self) -> Record:
         key = self.key.record(self.program.ring, crt=self.program.crt)
-        fields = {"program": self.program.table, "key": key, "input": self.message, "random": self.blinding}
-        return Record("cs_pk_request", {**fields, "length": self.length})
+        fields: dict[str, Argument] = {"program": self.program.table, "key": key, "input": self.message}
+        return Record("cs_pk_request", fields | {"random": self.blinding, "length": self.length})
 
     @property
     def length(self) -> int:
