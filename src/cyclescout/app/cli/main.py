@@ -12,6 +12,7 @@ from cyclescout.app.cli.commands import (
     calibrate,
     catalogue,
     explore,
+    export,
     history,
     key,
     measure,
@@ -35,6 +36,7 @@ app.command()(catalogue.workloads)
 app.command()(catalogue.space)
 app.command("list")(history.list_stored)
 app.command()(history.show)
+app.command()(export.export)
 app.command()(serve.serve)
 app.command()(serve.worker)
 

@@ -1,0 +1,1 @@
+"""The data of each chart. `assets/charts.js` draws them."""

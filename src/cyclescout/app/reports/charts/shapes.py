@@ -1,0 +1,81 @@
+"""The kinds of chart that `assets/charts.js` can draw."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Role = Literal["cloud", "first", "second", "third", "winner", "reference"]
+"""Chooses a series' colour and its symbol, so that colour is never the only cue."""
+
+
+class Point(NamedTuple):
+    x: float
+    y: float
+    name: str = ""
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Scale:
+    title: str
+    is_logarithmic: bool = False
+    labels: Sequence[str] = ()
+    """For a scale of categories, whose values are then places in this list."""
+
+
+@dataclass(frozen=True, slots=True)
+class Series:
+    name: str
+    role: Role
+    points: Sequence[Point]
+    style: Literal["dots", "line", "joined", "steps", "bars"] = "dots"
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    title: str
+    caption: str
+
+
+@dataclass(frozen=True, slots=True)
+class Plot(Chart):
+    x: Scale
+    y: Scale
+    series: Sequence[Series]
+    kind: str = "plot"
+
+
+@dataclass(frozen=True, slots=True)
+class Parallel(Chart):
+    scales: Sequence[Scale]
+    """The last one colours the lines."""
+    lines: Sequence[tuple[str, Sequence[float]]]
+    """Each with its name. The first stands out."""
+    kind: str = "parallel"
+
+
+@dataclass(frozen=True, slots=True)
+class Surface(Chart):
+    x: Scale
+    y: Scale
+    height_title: str
+    cells: Sequence[tuple[int, int, float]]
+    samples: Sequence[tuple[int, int, float]]
+    kind: str = "surface"
+
+
+@dataclass(frozen=True, slots=True)
+class Flows(Chart):
+    links: Sequence[tuple[str, str, float, str]]
+    """From, to, how much, and a note."""
+    labels: dict[str, str]
+    kind: str = "flows"
+
+
+def rounded(value: float) -> float:
+    """Six digits are more than a screen shows, and keep a report small."""
+    return float(f"{value:.6g}")
+
+
+def spans_decades(values: Sequence[float]) -> bool:
+    return bool(values) and min(values) > 0 and max(values) > 50 * min(values)

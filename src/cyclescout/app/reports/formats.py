@@ -1,0 +1,59 @@
+"""The formats of reports. The command, the API and the dashboard's buttons all follow this table."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from cyclescout.app.reports import document, html, markdown, spreadsheet
+from cyclescout.app.reports.matrix import BatchResults
+from cyclescout.app.storage.explorations import StoredExploration
+from cyclescout.common.errors import unknown_name
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    file_name: str
+    media_type: str
+    content: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    name: str
+    """Also the extension of its files."""
+    title: str
+    purpose: str
+    media_type: str
+    of_exploration: Callable[[StoredExploration], bytes]
+    of_batch: Callable[[BatchResults], bytes]
+
+    def report(self, subject: StoredExploration | BatchResults) -> Report:
+        if isinstance(subject, BatchResults):
+            names, content = (subject.batch.name or "batch", subject.batch.id), self.of_batch(subject)
+        else:
+            names, content = (f"{subject.workload}-{subject.target}", subject.id), self.of_exploration(subject)
+        return Report(f"{'-'.join(map(_file_stem, names))}.{self.name}", self.media_type, content)
+
+
+FORMATS = {
+    name: Format(name, title, purpose, media_type, module.of_exploration, module.of_batch)
+    for name, title, purpose, media_type, module in (
+        ("html", "HTML", "One file for a design review; prints to PDF", "text/html", html),
+        ("md", "Markdown", "For a pull request", "text/markdown", markdown),
+        ("csv", "CSV", "For a spreadsheet", "text/csv", spreadsheet),
+        ("json", "JSON", "For scripts", "application/json", document),
+    )
+}
+
+
+def format_named(name: str) -> Format:
+    """By its name or its title, in any case."""
+    for each in FORMATS.values():
+        if name.strip().lower() in (each.name, each.title.lower()):
+            return each
+    raise unknown_name("format", name, FORMATS)
+
+
+def _file_stem(name: str) -> str:
+    """Safe in a header, in a shell and on any file system."""
+    return re.sub(r"[^A-Za-z0-9]+", "-", name)[:64].strip("-").lower() or "unnamed"

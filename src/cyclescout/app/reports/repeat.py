@@ -1,0 +1,81 @@
+"""How to ask for an exploration again, from a shell."""
+
+import shlex
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import tomli_w
+
+from cyclescout.explorer import Exploration, Options
+from cyclescout.explorer.boards.schema import is_board
+from cyclescout.explorer.workloads import builtin_workloads
+from cyclescout.native.targets import builtin_targets
+
+_FLAGS = {"axes": "--axis"}
+"""Where an option's flag is not its own name."""
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    command: str
+    """A line for each run."""
+    files: dict[str, str]
+    """Those that the command reads, by name."""
+
+
+def recipe(runs: Iterable[tuple[Mapping[str, Any], Mapping[str, Any], Options]]) -> Recipe:
+    """Each run is a workload and a target, as their TOML files would give them, and its options.
+
+    A workload or target that is not built in as it stands gets a file, except a board: its readings are too many.
+    """
+    names: dict[str, str] = {}
+
+    def argument(kind: str, table: Mapping[str, Any], builtins: Callable[[], list[Any]]) -> str:
+        if is_board(table) or table in _tables(builtins):
+            return str(table["name"])
+        number = f"-{len(names) + 1}" if names else ""
+        return names.setdefault(tomli_w.dumps(table), f"{kind}{number}.toml")
+
+    commands = []
+    for workload, target, options in runs:
+        words = ["cyclescout", "explore", argument("workload", workload, builtin_workloads)]
+        commands.append(shlex.join([*words, "--target", argument("target", target, builtin_targets), *_flags(options)]))
+    return Recipe("\n".join(commands), {name: text for text, name in names.items()})
+
+
+def _flags(options: Options) -> list[str]:
+    words = []
+    for name, value in options.model_dump(mode="json", exclude_defaults=True).items():
+        flag = _FLAGS.get(name, "--" + name.replace("_", "-"))
+        if isinstance(value, dict):
+            words += [word for key, each in value.items() for word in (flag, f"{key}={_listed(each)}")]
+        else:
+            words += [flag] if value is True else [flag, str(value)]
+    return words
+
+
+def recipe_of(*results: Exploration) -> Recipe:
+    return recipe((each.provenance.workload, each.provenance.target, each.provenance.options) for each in results)
+
+
+def circumstances(result: Exploration) -> list[tuple[str, str]]:
+    """What else must be the same for the cycles to be."""
+    made = result.provenance
+    return [
+        ("Seed", str(result.seed)),
+        ("Cyclescout", made.cyclescout_version),
+        ("Compiler", made.compiler),
+        ("Flags", " ".join(made.compiler_flags)),
+        ("Hash of the C sources", made.source_hash),
+    ]
+
+
+def _listed(value: Any) -> str:
+    return ",".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
+@cache
+def _tables(builtins: Callable[[], list[Any]]) -> list[dict[str, Any]]:
+    return [each.model_dump(mode="json", exclude_none=True) for each in builtins()]

@@ -1,0 +1,74 @@
+"""Reports as CSV: one flat table, which a spreadsheet opens as it is."""
+
+import csv
+from collections.abc import Iterable, Mapping, Sequence
+from io import StringIO
+
+from cyclescout.app.reports.columns import FIGURES, Cell
+from cyclescout.app.reports.matrix import BatchResults
+from cyclescout.app.storage.explorations import StoredExploration
+from cyclescout.explorer import Row, StageResult
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def of_exploration(stored: StoredExploration) -> bytes:
+    """A line for each row of each stage."""
+    result = stored.result
+    lines = [
+        {"workload": result.workload, "target": result.target, "seed": result.seed, **line}
+        for stage in result.stages
+        for line in _lines(stage, [*stage.ranking, *([] if stage.conventional.rank else [stage.conventional])])
+    ]
+    return _table(lines)
+
+
+def of_batch(found: BatchResults) -> bytes:
+    """A line for each stage's winner in each member, or one for a member without a result."""
+    lines = []
+    areas = {design.id: design.area for design in found.batch.sweep.designs} if found.batch.sweep else {}
+    for member in found.batch.members:
+        head: dict[str, Cell] = {"exploration_id": member.id, **member.point, "status": member.status}
+        head |= {"error": member.error, "total_ms": member.adaptive_ms, "total_cycles": member.adaptive_cycles}
+        head |= {"total_basis": member.totals_basis, "total_saving_percent": member.saving_percent}
+        head |= {"area": areas.get(member.id)} if any(areas.values()) else {}
+        result = found.results.get(member.id)
+        winners = [line for stage in result.stages for line in _lines(stage, [stage.winner])] if result else []
+        lines += [head | winner for winner in winners or [{}]]
+    return _table(lines)
+
+
+def _lines(stage: StageResult, rows: Iterable[Row]) -> list[dict[str, Cell]]:
+    return [
+        {
+            "stage": stage.name,
+            "rank": row.rank or None,
+            "config": row.config,
+            "program": row.program,
+            "conventional": row.config == stage.conventional.config,
+            **{column.name: column.value(row) for column in FIGURES},
+            "warnings": " ".join(row.warnings),
+            **row.parameters,
+        }
+        for row in rows
+    ]
+
+
+def _table(lines: Sequence[Mapping[str, Cell]]) -> bytes:
+    names = list(dict.fromkeys(name for line in lines for name in line))
+    text = StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_cell, names))
+    writer.writerows([_cell(line.get(name)) for name in names] for line in lines)
+    # Without the byte-order mark, Excel reads UTF-8 as the local code page.
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _cell(value: Cell) -> Cell:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return f"{round(value, 6) + 0.0:.6f}"
+    if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
+        return f"'{value}"
+    return value

@@ -1,0 +1,123 @@
+"""The answer: what to use in each stage, why, and what it all comes to."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from cyclescout.app.reports import units
+from cyclescout.explorer.analysis import Reason, distinct_programs, reasons_for
+from cyclescout.explorer.results import Exploration, Row, StageResult
+
+RUNNER_UP_COUNT = 5
+_NEGLIGIBLE = 0.005
+
+
+@dataclass(frozen=True, slots=True)
+class Total:
+    name: str
+    meaning: str
+    cycles: int | None
+    saving_percent: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    """One of a row's parameters, in words."""
+
+    title: str
+    label: str
+    is_conventional: bool
+    gain: str
+    """What the choice is worth, if that is known and more than next to nothing."""
+
+
+def totals(result: Exploration) -> list[Total]:
+    sums = result.totals
+    fixed = "the first stage's winner everywhere" if sums.fixed else "the first stage's winner does not suit them all"
+    listed = [
+        ("Conventional", "the usual choices", sums.conventional),
+        *([("Fixed", fixed, sums.fixed)] if len(result.stages) > 1 else []),
+        ("Adaptive", "each stage's own winner", sums.adaptive),
+    ]
+    return [
+        Total(name, meaning, cycles, None if cycles is None else saving_percent(cycles, sums.conventional))
+        for name, meaning, cycles in listed
+    ]
+
+
+def saving_percent(cycles: float, conventional_cycles: float) -> float:
+    return 100 * (1 - cycles / conventional_cycles)
+
+
+def saving_words(percent: float) -> str:
+    if round(percent, 1) == 0:
+        return "as many cycles as the conventional choices"
+    return f"{units.percent(abs(percent))} {'fewer' if percent > 0 else 'more'} cycles than the conventional choices"
+
+
+def picks(stage: StageResult, row: Row) -> list[Pick]:
+    return [
+        Pick(each.axis.title, each.axis.label(each.value), each.value == each.conventional_value, _gain(each))
+        for each in reasons_for(stage, row)
+    ]
+
+
+def _gain(reason: Reason) -> str:
+    if reason.factor is None or abs(reason.factor - 1) < _NEGLIGIBLE:
+        return ""
+    ratio, way = (reason.factor, "faster") if reason.factor > 1 else (1 / reason.factor, "slower")
+    return f"{units.factor(ratio)} {way} than with “{reason.axis.label(reason.conventional_value)}”"
+
+
+def leaders(stage: StageResult) -> list[Row]:
+    """The winner, the runners-up that are other programs, and the conventional row."""
+    rows = distinct_programs(stage.ranking)[: 1 + RUNNER_UP_COUNT]
+    return rows if stage.conventional in rows else [*rows, stage.conventional]
+
+
+def best_deployable(stage: StageResult) -> Row | None:
+    return next((row for row in stage.ranking if row.deployable), None)
+
+
+def winner_of_all(results: Mapping[str, Exploration], ids: Iterable[str], stage_position: int) -> Row:
+    """The winner that some explorations share, with every warning that any of them gave."""
+    rows = [results[each].stages[stage_position].winner for each in ids]
+    warnings = tuple(dict.fromkeys(warning for row in rows for warning in row.warnings))
+    return replace(rows[0], warnings=warnings, deployable=all(row.deployable for row in rows))
+
+
+def accuracy_words(result: Exploration) -> str:
+    if (accuracy := result.accuracy or result.bench_accuracy) is None:
+        return "No row was simulated or measured, so every figure is an estimate that this run did not check."
+    where = "" if result.accuracy else " that the board's bench timed"
+    return (
+        f"Checked on {units.counted(accuracy.program_count, 'program')}{where}, the estimates are off by "
+        f"{units.percent(accuracy.mean_error_percent, 3)} on average and "
+        f"{units.percent(accuracy.worst_error_percent, 3)} at worst."
+    )
+
+
+def target_words(result: Exploration) -> str:
+    """How far the processor's timing, on which all else rests, can be trusted."""
+    if result.calibration_basis == "measured":
+        return "The models are fitted to cycles measured on the board itself."
+    checked = result.provenance.target.get("provenance", {}).get("checked")
+    return {
+        "rtl": "The target's timing is checked against its RTL.",
+        "manual": "The target's timing comes from its manual, and is not checked against hardware.",
+        "illustrative": "The target's timing is illustrative, and is not checked against hardware.",
+    }.get(checked, "")
+
+
+def batch_remarks(results: Sequence[Exploration]) -> list[str]:
+    """How far a batch's figures can be trusted."""
+    errors = [found.worst_error_percent for each in results if (found := each.accuracy or each.bench_accuracy)]
+    remarks = []
+    if errors:
+        checked, worst = units.counted(len(errors), "member"), units.percent(max(errors), 3)
+        remarks.append(f"In {checked}, estimates were checked; the worst is off by {worst}.")
+    if unchecked := len(results) - len(errors):
+        remarks.append(f"In {units.counted(unchecked, 'member')}, no estimate was checked.")
+    targets: dict[str, dict[str, None]] = {}
+    for result in results:
+        targets.setdefault(target_words(result), {})[result.target] = None
+    return remarks + [f"{units.some_of(list(names))}: {words}" for words, names in targets.items() if words]

@@ -1,0 +1,76 @@
+"""The Jinja environment, and the assets that a single-file report carries."""
+
+import base64
+import hashlib
+from dataclasses import dataclass
+from functools import cache
+from math import log
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+from pydantic_core import to_json
+
+from cyclescout.app.reports import repeat, summary, units
+from cyclescout.app.reports.charts import rankings
+from cyclescout.app.reports.columns import filled_columns
+from cyclescout.app.reports.matrix import coordinate_text
+from cyclescout.explorer.analysis import parameter_effects, varying_axes
+
+ASSETS = Path(__file__).parent / "assets"
+_TEMPLATES = Path(__file__).parent / "templates"
+
+
+@dataclass(frozen=True, slots=True)
+class Embedded:
+    style: Markup
+    script: Markup
+    policy: str
+
+
+@cache
+def embedded() -> Embedded:
+    def joined(*names: str) -> str:
+        return "\n".join((ASSETS / name).read_text(encoding="utf-8") for name in names)
+
+    font = base64.b64encode((ASSETS / "vendor/inter.woff2").read_bytes()).decode()
+    style = joined("base.css", "parts.css").replace("vendor/inter.woff2", f"data:font/woff2;base64,{font}")
+    licences = joined("vendor/echarts.LICENSE", "vendor/inter.LICENSE").replace("*/", "* /")
+    script = f"/*\n{licences}*/\n{joined('vendor/echarts.min.js', 'charts.js')}"
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    policy = (
+        f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; font-src data:; img-src data:"
+    )
+    return Embedded(Markup(style), Markup(script), policy)
+
+
+def log_share(value: float, least: float, most: float) -> float:
+    """Where a value lies from `least` (0) to `most` (1), on a logarithmic scale."""
+    return log(value / least) / log(most / least) if most > least > 0 else 0.0
+
+
+def new_environment(*folders: Path) -> Environment:
+    """Knows the reports' templates and those in `folders`."""
+    environment = Environment(
+        loader=FileSystemLoader([*folders, _TEMPLATES]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.policies["json.dumps_function"] = lambda value, **_: to_json(value).decode()
+    environment.filters.update(units.FILTERS, coordinate=coordinate_text)
+    helpers = (embedded, filled_columns, log_share, parameter_effects, varying_axes)
+    environment.globals.update(
+        {each.__name__: each for each in helpers}, rankings=rankings, repeat=repeat, summary=summary
+    )
+    return environment
+
+
+_ENVIRONMENT = new_environment()
+
+
+def render(template: str, **context: Any) -> str:
+    return _ENVIRONMENT.get_template(template).render(context)
