@@ -12,7 +12,8 @@ from cyclescout.app.api import monitoring
 from cyclescout.app.api.access import AccessControl
 from cyclescout.app.api.bodies import BodyLimit
 from cyclescout.app.api.problems import Problem, handle_errors
-from cyclescout.app.api.routes import batches, boards, calibrations, catalogue, explorations, rankings
+from cyclescout.app.api.routes import batches, boards, calibrations, catalogue, explorations, rankings, reports
+from cyclescout.app.dashboard.site import add_dashboard
 from cyclescout.app.service.context import Service
 from cyclescout.app.workers.background import keeping_jobs_moving
 
@@ -42,12 +43,11 @@ def create_app(service: Service | None = None, *, local_workers: int = 1) -> Fas
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service, app.state.metrics = service, monitoring.create_registry(service)
-    for module in (explorations, rankings, batches, calibrations, catalogue, boards, monitoring):
+    for module in (explorations, rankings, reports, batches, calibrations, catalogue, boards, monitoring):
         app.include_router(module.router)
 
-    # The dashboard's routers and its files under `access.STATIC_PATH` go here.
-
     handle_errors(app)
+    add_dashboard(app)
     # The last one added sees a request first.
     app.add_middleware(BodyLimit)
     app.add_middleware(AccessControl, tokens=service.settings.api_tokens)

@@ -1,0 +1,1 @@
+"""The pages. `site.add_dashboard` puts them on the web application."""

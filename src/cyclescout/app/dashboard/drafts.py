@@ -1,0 +1,174 @@
+"""A form for an exploration or a batch, read into a request and checked as the API would check it."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import tomli_w
+from pydantic import ValidationError
+from pydantic_core import to_json
+from sqlalchemy.orm import Session
+
+from cyclescout.app.api.dependencies import API_PREFIX
+from cyclescout.app.api.problems import field_problems
+from cyclescout.app.dashboard.controls import Control, controls_of
+from cyclescout.app.dashboard.rendering import Fields
+from cyclescout.app.dashboard.typed_text import numbers, ticked_axes
+from cyclescout.app.errors import FieldError, QueueFullError
+from cyclescout.app.reports import repeat
+from cyclescout.app.service.matrix import expand
+from cyclescout.app.service.references import resolve_workload
+from cyclescout.app.service.requests import BatchRequest, ExplorationRequest
+from cyclescout.app.service.submission import plan_exploration
+from cyclescout.common.cache import digest
+from cyclescout.common.errors import InputError
+from cyclescout.explorer import Options, Workload
+from cyclescout.explorer.candidates import Candidates, list_candidates
+from cyclescout.explorer.spaces.space import Axis, Value
+
+WHOLE_FORM = "form"
+"""Where an error stands that no single field is to blame for."""
+_BATCH_FILE = "batch.toml"
+
+
+@dataclass(frozen=True, slots=True)
+class AxisChoice:
+    axis: Axis
+    usual: frozenset[str]
+    ticked: frozenset[str]
+
+
+def axis_choices(workloads: Sequence[Workload], ticked: dict[str, list[Value]] | None) -> list[AxisChoice]:
+    """Of the axes that all the workloads have. Without `ticked`, the usual values are."""
+    choices = []
+    for name, axis in workloads[0].declared_axes.items() if workloads else ():
+        if all(each.declared_axes.get(name) == axis for each in workloads):
+            stated = [axis.value_named(value) for value in workloads[0].axes.get(name, ())]
+            usual = frozenset(map(str, stated or [choice.value for choice in axis.choices if choice.by_default]))
+            choices.append(
+                AxisChoice(axis, usual, usual if ticked is None else frozenset(map(str, ticked.get(name, ()))))
+            )
+    return choices
+
+
+@dataclass
+class Draft:
+    fields: Fields
+    is_batch: bool
+    axes: list[AxisChoice] = field(default_factory=list)
+    errors: dict[str, str] = field(default_factory=dict)
+    request: ExplorationRequest | BatchRequest | None = None
+    """None while there are errors."""
+    stages: Sequence[Candidates] = ()
+    """Of an exploration."""
+    member_errors: Sequence[str | None] = ()
+    """Of a batch: for each member, why it cannot run."""
+    recipe: repeat.Recipe | None = None
+
+    @property
+    def collection(self) -> str:
+        return "batches" if self.is_batch else "explorations"
+
+    @property
+    def controls(self) -> list[Control]:
+        """A batch has lists of key sizes and seeds instead."""
+        return [each for each in controls_of(Options) if not (self.is_batch and each.name in ("bits", "seed"))]
+
+    @property
+    def axes_stamp(self) -> str:
+        """Changes with the axes on offer, so that ticks made for another workload are not applied to this one."""
+        return digest(*(f"{each.axis} {sorted(each.usual)}" for each in self.axes))[:12]
+
+    @property
+    def public_body(self) -> dict[str, Any]:
+        assert self.request is not None
+        secret = {each.name for each in self.controls if each.is_secret}
+        hidden: dict[str, Any] = {"options": secret} if self.is_batch else dict.fromkeys(secret, True)
+        return self.request.model_dump(mode="json", exclude_defaults=True, exclude_none=True, exclude=hidden)
+
+    def curl(self, origin: str, *, has_tokens: bool) -> str:
+        lines = [
+            f"curl {shlex.quote(f'{origin}{API_PREFIX}/{self.collection}')}",
+            *['-H "Authorization: Bearer $TOKEN"'] * has_tokens,
+            "-H 'Content-Type: application/json'",
+            f"-d {shlex.quote(to_json(self.public_body).decode())}",
+        ]
+        return " \\\n  ".join(lines)
+
+    @contextmanager
+    def noting_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except ValidationError as error:
+            for problem in field_problems(error.errors()):
+                self._note(problem.field, problem.detail[0].upper() + problem.detail[1:])
+        except (InputError, QueueFullError) as error:
+            self._note(error.field if isinstance(error, FieldError) else WHOLE_FORM, str(error))
+
+    def _note(self, path: str, message: str) -> None:
+        name = path.removeprefix("options.").partition(".")[0]
+        name = {"workloads": "workload", "targets": "target"}.get(name, name)
+        self.errors.setdefault(name if name in self.places else WHOLE_FORM, message)
+        self.request = None
+
+    @property
+    def places(self) -> list[str]:
+        """Where the form can show an error."""
+        own = ["name", "bits", "seeds", "sweeps"] if self.is_batch else []
+        return ["workload", "target", "axes", *own, *(each.name for each in self.controls), WHOLE_FORM]
+
+    def _references(self, kind: str) -> list[str]:
+        """Pasted TOML joins a batch's list, and takes the place of an exploration's choice."""
+        pasted = [text] if (text := self.fields.get(f"{kind}_toml", "").strip()) else []
+        given = self.fields.getlist(kind) + pasted
+        if not given:
+            self.errors[kind] = f"Choose a {kind}."
+        return given if self.is_batch else given[-1:]
+
+    def _narrowed_axes(self) -> dict[str, list[Value]]:
+        narrowed = {}
+        for each in self.axes:
+            values = [choice.value for choice in each.axis.choices if str(choice.value) in each.ticked]
+            if not values:
+                self.errors["axes"] = f"Keep at least one value of “{each.axis.title}”."
+            if each.ticked != each.usual:
+                narrowed[each.axis.name] = values
+        return narrowed
+
+    def check(self, session: Session) -> None:
+        workloads, targets = self._references("workload"), self._references("target")
+        resolved = []
+        with suppress(InputError):  # Planning reports it.
+            resolved = [resolve_workload(each) for each in workloads]
+        self.axes = axis_choices(resolved, None)
+        if self.fields.get("axes_stamp") == self.axes_stamp:
+            self.axes = axis_choices(resolved, ticked_axes(self.fields))
+        elif "axes_stamp" not in self.fields:
+            usual: dict[str, list[Value]] = {each.axis.name: [*each.usual] for each in self.axes}
+            self.axes = axis_choices(resolved, usual | ticked_axes(self.fields))
+        options = {each.name: each.read(self.fields) for each in self.controls} | {"axes": self._narrowed_axes()}
+        with self.noting_errors():
+            if self.is_batch:
+                self._plan_batch(session, {"workloads": workloads, "targets": targets, "options": options})
+            else:
+                self._plan_exploration(session, {"workload": "".join(workloads), "target": "".join(targets), **options})
+
+    def _plan_exploration(self, session: Session, body: dict[str, Any]) -> None:
+        self.request = ExplorationRequest.model_validate(body)
+        spec = plan_exploration(session, request=self.request)
+        self.stages = list_candidates(spec.workload, spec.options)
+        workload, target = (each.model_dump(mode="json", exclude_none=True) for each in (spec.workload, spec.target))
+        public = spec.options.model_copy(update={each.name: each.default for each in self.controls if each.is_secret})
+        self.recipe = repeat.recipe([(workload, target, public)])
+
+    def _plan_batch(self, session: Session, body: dict[str, Any]) -> None:
+        body |= {name: numbers(self.fields.get(name, "")) for name in ("bits", "seeds")}
+        body |= {name: text for name in ("name", "area_unit") if (text := self.fields.get(name, "").strip())}
+        sweep = {
+            key: text for key in ("field", "values", "areas") if (text := self.fields.get(f"sweep_{key}", "").strip())
+        }
+        self.request = BatchRequest.model_validate(body | ({"sweeps": [sweep]} if sweep else {}))
+        self.member_errors = [member.error for member in expand(session, request=self.request)]
+        self.recipe = repeat.Recipe(f"cyclescout batch {_BATCH_FILE}", {_BATCH_FILE: tomli_w.dumps(self.public_body)})

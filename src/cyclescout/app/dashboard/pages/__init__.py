@@ -1,0 +1,1 @@
+"""One module a page. Its template has the same name."""

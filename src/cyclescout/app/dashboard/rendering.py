@@ -1,0 +1,81 @@
+"""From a template to a response."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+from urllib.parse import urlencode
+
+from fastapi import Depends, Query, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+from starlette.datastructures import ImmutableMultiDict
+
+from cyclescout.app.reports.formats import FORMATS
+from cyclescout.app.reports.templating import new_environment
+
+_POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; base-uri 'none'; form-action 'self'"
+
+Fields = ImmutableMultiDict[str, str]
+"""Those of a form or of a query."""
+PageNumber = Annotated[int, Query(alias="page", ge=1, le=10**6)]
+
+
+def url(path: str, **query: object) -> str:
+    given = {name: value for name, value in query.items() if value not in (None, "", [])}
+    return f"{path}?{urlencode(given, doseq=True)}" if given else path
+
+
+def row_link(exploration_id: str, stage: str) -> str:
+    """The address of a stage's configurations, less their name."""
+    return url(f"/explorations/{exploration_id}/configuration", stage=stage) + "&config="
+
+
+_ENVIRONMENT = new_environment(Path(__file__).parent / "templates")
+_ENVIRONMENT.globals.update(url=url, row_link=row_link, formats=FORMATS)
+_ENVIRONMENT.filters["zip"] = zip
+
+
+def page(request: Request, template: str, status: int = 200, /, **context: Any) -> HTMLResponse:
+    has_tokens = bool(request.app.state.service.settings.api_tokens)
+    content = _ENVIRONMENT.get_template(template).render(context, path=request.url.path, has_tokens=has_tokens)
+    return HTMLResponse(content, status, {"Content-Security-Policy": _POLICY, "Cache-Control": "no-store"})
+
+
+def see(address: str) -> RedirectResponse:
+    return RedirectResponse(address, 303)
+
+
+def reload() -> Response:
+    """The answer to a poll once what it watches has ended."""
+    return Response(headers={"HX-Refresh": "true"})
+
+
+async def _posted(request: Request) -> Fields:
+    async with request.form(max_files=0) as form:
+        return Fields([(name, value) for name, value in form.multi_items() if isinstance(value, str)])
+
+
+Posted = Annotated[Fields, Depends(_posted)]
+
+
+@dataclass(frozen=True)
+class Pager:
+    wanted: int
+    size: int
+    total: int
+    address: Callable[[int], str]
+
+    @property
+    def count(self) -> int:
+        return max(1, -(-self.total // self.size))
+
+    @property
+    def number(self) -> int:
+        return min(self.wanted, self.count)
+
+    @property
+    def offset(self) -> int:
+        return (self.number - 1) * self.size
+
+    def cut(self, items: Sequence[Any]) -> Sequence[Any]:
+        return items[self.offset : self.offset + self.size]
