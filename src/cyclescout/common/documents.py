@@ -13,6 +13,8 @@ from pydantic_core import ErrorDetails, PydanticCustomError
 from cyclescout.common.errors import InputError, suggestion, unknown_name
 
 MAX_DOCUMENT_BYTES = 1 << 20
+UNQUOTED = "unquoted"
+"""The type of a validation error whose input may be secret."""
 _MAX_PROBLEMS_SHOWN = 5
 _CURLY_QUOTES = "\u201c\u201d\u2018\u2019"
 # A string that is never closed matches to the end, which keeps the search linear.
@@ -128,7 +130,7 @@ def _describe(problem: ErrorDetails) -> str:
     if problem["type"] == "missing":
         return f"{key}: this key is required."
     message = problem["msg"].removeprefix("Value error, ").replace("Input should be", "expected").rstrip(".")
-    if not isinstance(problem["input"], dict | list):
+    if problem["type"] != UNQUOTED and not isinstance(problem["input"], dict | list):
         message += f" (got {problem['input']!r:.60})"
     return f"{key}: {message}." if key else f"{message}."
 

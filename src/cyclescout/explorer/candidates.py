@@ -1,12 +1,13 @@
 """From a workload and options to the programs that each stage must run."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Self
 
 from cyclescout.common.cache import digest, folder_digest
-from cyclescout.common.errors import InputError
+from cyclescout.common.errors import InputError, unknown_name
 from cyclescout.common.progress import Progress, silent
 from cyclescout.explorer.options import Options
 from cyclescout.explorer.spaces import SPACES
@@ -21,6 +22,7 @@ from cyclescout.explorer.spaces.space import (
     objection_to,
 )
 from cyclescout.explorer.workloads import Workload
+from cyclescout.explorer.workloads.stages import resolve_stages
 from cyclescout.native.calls import Run
 from cyclescout.native.tracer import Traces, trace, tracer_fingerprint
 
@@ -56,6 +58,20 @@ class Candidates:
         """By configuration's id."""
         return {each.config: self.task.concerns(each) for each in (*self.configurations, self.conventional)}
 
+    def is_safe(self, program: str) -> bool:
+        """As far as is known before any test."""
+        return not any(concern.is_avoidable for concern in self.concerns[self.programs[program].config])
+
+    def without_unsafe(self) -> Self:
+        concerns = self.concerns
+        safe = tuple(each for each in self.configurations if not any(one.is_avoidable for one in concerns[each.config]))
+        if not safe:
+            reason = next(each.warning for each in concerns[self.configurations[0].config] if each.is_avoidable)
+            raise InputError(
+                f"Only unsafe rows are left for stage {self.stage.name}, and none were asked for. {reason}"
+            )
+        return self if len(safe) == len(self.configurations) else replace(self, configurations=safe)
+
     def trace(self, *, exact: bool, progress: Progress = silent) -> Traces:
         """In the order of `programs`."""
         groups: dict[tuple[float, Hashable], list[int]] = {}
@@ -86,9 +102,11 @@ def list_candidates(
     workload.check_axes(options.axes)
     listed: dict[Hashable, list[Configuration]] = {}
     found = []
-    for stated in workload.stages:
-        space = SPACES[stated.space]
-        stage = space.adjusted(stated, options.bits, None)
+    stages = resolve_stages(workload, options)
+    for name in options.today.keys() - {stage.name for stage in stages}:
+        raise unknown_name("stage", name, (stage.name for stage in stages))
+    for stage in stages:
+        space = SPACES[stage.space]
         fixed = {name: [value] for name, value in stage.fixed_parameters.items()}
         if (kind := (space.name, *stage.fixed_parameters.items())) not in listed:
             listed[kind] = configurations(space, workload.axes | options.axes | fixed)
@@ -99,7 +117,8 @@ def list_candidates(
         conventional = conventional_configuration(space, stage)
         if objection := objection_to(conventional, space, stage, capabilities):
             raise InputError(f"The conventional row cannot compute stage {stage.name}: {objection}.")
-        found.append(Candidates(space, stage, options.seed, allowed, conventional))
+        candidates = Candidates(space, stage, options.seed, allowed, conventional)
+        found.append(candidates if options.include_unsafe else candidates.without_unsafe())
     return found
 
 

@@ -1,7 +1,7 @@
 """The whole method: trace, calibrate, price, rank, verify."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
@@ -13,18 +13,21 @@ from cyclescout.explorer.boards import Board, load_target_or_board
 from cyclescout.explorer.boards.calibration import BoardCalibrations
 from cyclescout.explorer.calibration import Calibrations
 from cyclescout.explorer.candidates import list_candidates
+from cyclescout.explorer.evidence import Evidence
+from cyclescout.explorer.limits import Limits
 from cyclescout.explorer.options import Options
-from cyclescout.explorer.ranking import Estimate, PricedStage, accuracy_of, rank_stage, weakest_basis
-from cyclescout.explorer.results import Accuracy, Exploration, Provenance, Row, StageResult, Timing, Totals
-from cyclescout.explorer.traced import TracedStage, traced_stage
+from cyclescout.explorer.priced import PricedStage, price
+from cyclescout.explorer.ranking import accuracy_of, rank_stage, weakest_basis
+from cyclescout.explorer.results import Accuracy, Exploration, Provenance, Row, Timing, Totals
+from cyclescout.explorer.selection import Selector
+from cyclescout.explorer.traced import traced_stage
 from cyclescout.explorer.verification import Verifier
 from cyclescout.explorer.workloads import Workload, load_workload
+from cyclescout.explorer.workloads.stages import notes_on
 from cyclescout.macromodels.model import Calibration
-from cyclescout.macromodels.pricing import entry_cycles
 from cyclescout.native.library import PUBLIC_KEY, Part, source_hash
 from cyclescout.native.meters.simulator import Simulator
 from cyclescout.native.targets import Target
-from cyclescout.native.toolchain.image import Image
 from cyclescout.native.tracer.engine import engine
 
 
@@ -46,6 +49,7 @@ def explore(
     target = target if isinstance(target, Target | Board) else load_target_or_board(target)
     options, cache = options or Options(), cache or FileCache()
     stages = list_candidates(workload, options, target.capabilities)
+    limits = Limits.of(options, target)
     calibrations: Calibrations | BoardCalibrations
     if isinstance(target, Board):
         options, simulator = options.model_copy(update={"verify": 0}), None
@@ -64,10 +68,18 @@ def explore(
         with watch.timing("calibrate_s"):
             calibration = calibrations.covering(candidates.space, stage.candidates.task.key_bits, stage.traces)
         with watch.timing("price_s"):
-            priced.append(_price(stage, calibration, target, image))
+            priced.append(price(stage, calibration, target, image))
         used[calibration.id] = calibration
     with watch.timing("verify_s"):
-        results, fixed = _verify_and_rank(priced, options, Verifier(simulator, priced, progress))
+        count = max(len(stage.estimates) for stage in priced) if options.verify == "all" else options.verify
+        selector = Selector({stage: Evidence(stage) for stage in priced}, options, limits, count)
+        orders = _settle(selector, Verifier(simulator, selector.evidence, progress) if simulator and count else None)
+    results = tuple(rank_stage(stage, order, selector) for stage, order in orders.items())
+    fixed = [
+        next(row for row in result.ranking if row.program == program)
+        for result, (_, program) in zip(results, _fixed(orders), strict=False)
+    ]
+    today = [stage.today_cycles for stage in results if stage.today_cycles]
     for calibration in used.values():
         on_calibration(calibration)
 
@@ -80,8 +92,15 @@ def explore(
         energy_pj_per_cycle=target.energy_pj_per_cycle,
         calibration_basis=calibration.basis,
         stages=results,
-        totals=Totals(_total(conventional), _total(fixed) if fixed else None, _total(winners)),
+        totals=Totals(
+            _total(conventional),
+            _total(fixed) if fixed else None,
+            _total(winners),
+            sum(today) if len(today) == len(results) else None,
+        ),
         totals_basis=weakest_basis((*winners, *conventional, *fixed)),
+        footprint=selector.footprint({stage: order[0] for stage, order in orders.items()}),
+        notes=notes_on(workload, options),
         accuracy=accuracy_of((*stage.ranking, stage.conventional) for stage in results),
         bench_accuracy=Accuracy.of(calibrations.errors_percent)
         if isinstance(calibrations, BoardCalibrations)
@@ -122,40 +141,24 @@ class _Stopwatch:
         self.seconds[name] += perf_counter() - start
 
 
-def _price(stage: TracedStage, calibration: Calibration, target: Target | Board, image: Image | None) -> PricedStage:
-    word_bytes = 0 if isinstance(target, Board) else target.instruction_set.word_bytes
-    by_entry = entry_cycles(stage.traces, calibration.models)
-    estimates = {}
-    for (program, needs), cycles in zip(stage.needs.items(), stage.traces.sum_by_run(by_entry).tolist(), strict=True):
-        ram, code = (needs.ram_bytes(image), needs.code_bytes(image, word_bytes)) if image else (None, None)
-        estimates[program] = Estimate(round(cycles), ram, code, needs.workspace_bytes)
-    graphs = stage.call_counts.priced(by_entry)
-    return PricedStage(stage.candidates, calibration.id, estimates, graphs, target.clock_hz, target.energy_pj_per_cycle)
-
-
-def _verify_and_rank(
-    stages: Sequence[PricedStage], options: Options, verifier: Verifier
-) -> tuple[tuple[StageResult, ...], list[Row]]:
-    """The stages' results, and each one's row for the first stage's winner, or none if some stage lacks it."""
-    count = max(len(stage.estimates) for stage in stages) if options.verify == "all" else options.verify
-    if count:
-        verifier.simulate(
+def _settle(selector: Selector, verifier: Verifier | None) -> dict[PricedStage, list[str]]:
+    """Verify the leaders until they stay the leaders: a row may prove to leak, or to miss the deadline."""
+    while True:
+        orders = selector.orders()
+        wanted = [
             (stage, program)
-            for stage in stages
-            for program in (*stage.by_estimate()[:count], stage.candidates.conventional.program)
-        )
-    orders = [stage.order(count, verifier.simulated[stage]) for stage in stages]
-    first = orders[0][0]
-    one_space = len({stage.candidates.space.name for stage in stages}) == 1
-    is_fixable = one_space and all(first in order for order in orders)
-    if count and is_fixable:
-        verifier.simulate((stage, first) for stage in stages)
+            for stage, order in orders.items()
+            for program in (*order[: selector.leader_count], stage.candidates.conventional.program)
+        ]
+        if verifier is None or not (verifier.verify(wanted) or verifier.verify(_fixed(orders))):
+            return orders
 
-    results = tuple(
-        rank_stage(each, order, verifier.simulated[each]) for each, order in zip(stages, orders, strict=True)
-    )
-    fixed = [next(row for row in stage.ranking if row.program == first) for stage in results] if is_fixable else []
-    return results, fixed
+
+def _fixed(orders: Mapping[PricedStage, Sequence[str]]) -> list[tuple[PricedStage, str]]:
+    """The first stage's winner in each stage, or nothing if some stage does not allow it."""
+    first = next(iter(orders.values()))[0]
+    one_space = len({stage.candidates.space.name for stage in orders}) == 1
+    return [(stage, first) for stage in orders] if one_space and all(first in each for each in orders.values()) else []
 
 
 def _total(rows: Sequence[Row]) -> int:

@@ -31,8 +31,14 @@ class Needs:
 
     def code_bytes(self, image: Image, word_bytes: int) -> int:
         """The table, and every function and constant that it or the entry point reaches."""
-        table_bytes = self.table_words * word_bytes + self.table_constant_bytes
-        return _reached_bytes(image, self.entry, self.table_symbols) + table_bytes
+        return _reached_bytes(image, self.entry, self.table_symbols) + self.own_bytes(word_bytes)
+
+    def own_bytes(self, word_bytes: int) -> int:
+        """The part of its code that no other program shares."""
+        return self.table_words * word_bytes + self.table_constant_bytes
+
+    def reached(self, image: Image) -> frozenset[str]:
+        return _reached(image, self.entry, self.table_symbols)
 
     def ram_bytes(self, image: Image) -> int:
         """The workspace, with its tables, and the deepest stack. The caller's key, input and output are not counted."""
@@ -48,8 +54,13 @@ def _table_size(table: Record) -> tuple[int, int]:
 
 
 @lru_cache(maxsize=1 << 15)
+def _reached(image: Image, entry: str, symbols: frozenset[str]) -> frozenset[str]:
+    return frozenset(image.reachable((entry, *symbols)))
+
+
+@lru_cache(maxsize=1 << 15)
 def _reached_bytes(image: Image, entry: str, symbols: frozenset[str]) -> int:
-    return sum(image.by_name[name].size_bytes for name in image.reachable((entry, *symbols)))
+    return sum(image.by_name[name].size_bytes for name in _reached(image, entry, symbols))
 
 
 @lru_cache(maxsize=1 << 15)

@@ -1,72 +1,45 @@
-"""Orders a stage's programs, and turns them into rows."""
+"""Turns a stage's ordered programs into rows."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 
-from cyclescout.explorer.candidates import Candidates
+from cyclescout.explorer.priced import PricedStage
 from cyclescout.explorer.results import Accuracy, Basis, Row, StageResult
+from cyclescout.explorer.selection import Selector
 from cyclescout.explorer.spaces.space import Configuration
-from cyclescout.macromodels.call_graphs import CallGraphs
 
 
-@dataclass(frozen=True, slots=True)
-class Estimate:
-    cycles: int
-    ram_bytes: int | None
-    code_bytes: int | None
-    workspace_bytes: int
-
-    @property
-    def order(self) -> tuple[int, int]:
-        return self.cycles, self.ram_bytes or self.workspace_bytes
-
-
-@dataclass(frozen=True, eq=False)
-class PricedStage:
-    candidates: Candidates
-    calibration: str
-    estimates: Mapping[str, Estimate]
-    """By program."""
-    call_graphs: CallGraphs
-    clock_hz: int
-    energy_pj_per_cycle: float | None
-
-    def by_estimate(self) -> list[str]:
-        ranked = dict.fromkeys(configuration.program for configuration in self.candidates.configurations)
-        return sorted(ranked, key=lambda program: self.estimates[program].order)
-
-    def order(self, leader_count: int, simulated: Mapping[str, int]) -> list[str]:
-        """By estimate, but the leaders take the order of their simulated cycles."""
-        programs = self.by_estimate()
-        return sorted(programs[:leader_count], key=simulated.__getitem__) + programs[leader_count:]
-
-
-def rank_stage(priced: PricedStage, order: Sequence[str], simulated: Mapping[str, int]) -> StageResult:
-    candidates, energy = priced.candidates, priced.energy_pj_per_cycle
+def rank_stage(priced: PricedStage, order: Sequence[str], selector: Selector) -> StageResult:
+    candidates, target, evidence = priced.candidates, priced.target, selector.evidence[priced]
+    energy, limits = target.energy_pj_per_cycle, selector.limits
 
     def row(rank: int, configuration: Configuration) -> Row:
-        estimate, concerns = priced.estimates[configuration.program], candidates.concerns[configuration.config]
-        cycles = simulated.get(configuration.program, estimate.cycles)
+        program = configuration.program
+        estimate, concerns = priced.estimates[program], candidates.concerns[configuration.config]
+        cycles, leak = evidence.simulated.get(program, estimate.cycles), evidence.warning(program)
+        warnings = tuple(concern.warning for concern in concerns)
         return Row(
             rank=rank,
             config=configuration.config,
-            program=configuration.program,
+            program=program,
             parameters=configuration.parameters,
             estimated_cycles=estimate.cycles,
-            simulated_cycles=simulated.get(configuration.program),
+            simulated_cycles=evidence.simulated.get(program),
             measured_cycles=None,
-            estimated_time_ms=1000 * cycles / priced.clock_hz,
+            estimated_time_ms=1000 * cycles / target.clock_hz,
             estimated_energy_uj=None if energy is None else cycles * energy / 1e6,
             ram_bytes=estimate.ram_bytes,
             code_bytes=estimate.code_bytes,
             workspace_bytes=estimate.workspace_bytes,
-            deployable=not any(concern.prevents_deployment for concern in concerns),
-            warnings=tuple(concern.warning for concern in concerns),
+            deployable=not leak and not any(concern.prevents_deployment for concern in concerns),
+            warnings=(*warnings, leak) if leak else warnings,
+            constant_time=evidence.verdict(program),
+            broken_limits=limits.complaints(selector.demands(priced, program)) if limits.are_set else (),
         )
 
     equivalents: dict[str, list[Configuration]] = {program: [] for program in order}
     for configuration in candidates.configurations:
-        equivalents[configuration.program].append(configuration)
+        if configuration.program in equivalents:
+            equivalents[configuration.program].append(configuration)
     ranking: list[Row] = []
     for tied in equivalents.values():
         ranking += [row(len(ranking) + 1, configuration) for configuration in tied]
@@ -74,13 +47,15 @@ def rank_stage(priced: PricedStage, order: Sequence[str], simulated: Mapping[str
     winner = ranking[0]
     listed = (each for each in ranking if each.config == candidates.conventional.config)
     conventional = next(listed, None) or row(0, candidates.conventional)
+    today = selector.options.today.get(candidates.stage.name)
+    today_cycles = today.in_cycles(target.clock_hz) if today else None
     return StageResult(
         name=candidates.stage.name,
         description=candidates.stage.description,
         space=candidates.space.name,
         axes=tuple(candidates.space.axes),
         data_bytes=candidates.task.data_bytes,
-        calibration=priced.calibration,
+        calibration=priced.calibration.id,
         configuration_count=len(ranking),
         program_count=len(order),
         winner=winner,
@@ -88,6 +63,9 @@ def rank_stage(priced: PricedStage, order: Sequence[str], simulated: Mapping[str
         saving_percent=100 * (1 - winner.cycles / conventional.cycles),
         saving_basis=weakest_basis((winner, conventional)),
         accuracy=accuracy_of([(*ranking, conventional)]),
+        today_cycles=today_cycles,
+        saving_against_today_percent=100 * (1 - winner.cycles / today_cycles) if today_cycles else None,
+        over_limits_count=len(candidates.configurations) - len(ranking),
         ranking=tuple(ranking),
         call_graphs=priced.call_graphs,
     )

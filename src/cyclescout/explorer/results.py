@@ -8,6 +8,7 @@ from pydantic import Field, InstanceOf
 from pydantic.json_schema import SkipJsonSchema
 
 from cyclescout.common.errors import InputError, suggestion, unknown_name
+from cyclescout.explorer.constant_time import ConstantTime
 from cyclescout.explorer.options import Options
 from cyclescout.explorer.spaces.space import Axis, Value
 from cyclescout.macromodels.call_graphs import CallGraphs
@@ -38,6 +39,10 @@ class Row:
     """The part of `ram_bytes` that is not stack."""
     deployable: bool
     warnings: tuple[str, ...]
+    constant_time: ConstantTime = "untested"
+    """What the test on the simulator found, for this target and compiler. Only verified rows are tested."""
+    broken_limits: tuple[str, ...] = ()
+    """A ranking has rows that break a limit only if none keeps them all."""
 
     @property
     def basis(self) -> Basis:
@@ -55,7 +60,7 @@ class Row:
         """How far the estimate lies above the simulation or measurement."""
         return None if self.basis == "estimated" else 100 * (self.estimated_cycles / self.cycles - 1)
 
-    def simulated(self, cycles: int) -> Self:
+    def simulated(self, cycles: int, constant_time: ConstantTime = "untested", leak: str | None = None) -> Self:
         """The row once it is simulated."""
         ratio, energy = cycles / self.cycles, self.estimated_energy_uj
         return replace(
@@ -63,6 +68,9 @@ class Row:
             simulated_cycles=cycles,
             estimated_time_ms=ratio * self.estimated_time_ms,
             estimated_energy_uj=None if energy is None else ratio * energy,
+            constant_time=self.constant_time if constant_time == "untested" else constant_time,
+            deployable=self.deployable and not leak,
+            warnings=tuple(dict.fromkeys((*self.warnings, leak))) if leak else self.warnings,
         )
 
 
@@ -99,6 +107,11 @@ class StageResult:
     """The share of the conventional row's cycles that the winner saves."""
     saving_basis: Basis
     accuracy: Accuracy | None
+    today_cycles: int | None = None
+    """What the user says the stage costs now."""
+    saving_against_today_percent: float | None = None
+    over_limits_count: int = 0
+    """Configurations that are left out because they break a limit."""
     ranking: tuple[Row, ...] = ()
     call_graphs: Annotated[SkipJsonSchema[InstanceOf[CallGraphs] | None], Field(exclude=True)] = None
     """By program. They would dwarf the rest, so the JSON leaves them out."""
@@ -119,6 +132,24 @@ class Totals:
     """With the first stage's winner everywhere; None if some stage does not allow it."""
     adaptive: int
     """With each stage's own winner."""
+    today: int | None = None
+    """The user's own figures, if every stage has one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Footprint:
+    """What the winners need together, and whether that is within the user's limits."""
+
+    ram_bytes: int | None
+    """The most of any stage, since they run one after another."""
+    code_bytes: int | None
+    """A routine that several stages use counts once. Both are None on a board."""
+    longest_ms: float
+    """The longest single operation: an estimate, with `margin_percent` added."""
+    margin_percent: float
+    fits: bool
+    broken_limits: tuple[str, ...]
+    """If nothing fits, the winners are what comes nearest."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,6 +190,9 @@ class Exploration:
     stages: tuple[StageResult, ...]
     totals: Totals
     totals_basis: Basis
+    footprint: Footprint
+    notes: tuple[str, ...]
+    """What the figures leave out or assume."""
     accuracy: Accuracy | None
     bench_accuracy: Accuracy | None
     """On a board: over the whole programs that its bench timed and no fit saw."""

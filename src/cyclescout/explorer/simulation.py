@@ -5,10 +5,13 @@ from pathlib import Path
 from time import perf_counter
 
 from cyclescout.common.errors import InputError, suggestion
+from cyclescout.explorer.constant_time import ConstantTime, find_leak, verdict
+from cyclescout.explorer.keys import RsaPrivateKey
 from cyclescout.explorer.options import Options
 from cyclescout.explorer.spaces import SPACES
 from cyclescout.explorer.spaces.space import Configuration, Space, all_configurations, objection_to
 from cyclescout.explorer.workloads import Workload, load_workload
+from cyclescout.explorer.workloads.stages import stage_named
 from cyclescout.native.meters.simulator import Simulator
 from cyclescout.native.targets import Target, load_target
 
@@ -31,6 +34,9 @@ class SimulatedRow:
     cycles_by_routine: dict[str, int]
     output_hex: str
     simulate_s: float
+    constant_time: ConstantTime = "untested"
+    leak: str | None = None
+    """Where the test failed."""
 
 
 def simulate(
@@ -41,22 +47,33 @@ def simulate(
     options: Options | None = None,
     *,
     data: bytes | None = None,
+    private_key: RsaPrivateKey | None = None,
+    test_constant_time: bool = False,
 ) -> SimulatedRow:
-    """Use the keys and data that `explore` does with the same seed, unless `data` replaces the latter."""
+    """Use the keys and data that `explore` does with the same seed, unless `data` replaces the latter.
+
+    With `private_key` it computes with that, in memory, in place of a stand-in.
+    """
     workload = workload if isinstance(workload, Workload) else load_workload(workload)
     target = target if isinstance(target, Target) else load_target(target)
     options = options or Options()
-    stated = workload.stage_named(stage)
+    if private_key:
+        options = options.model_copy(update={"key": private_key.shape})
+    stated = stage_named(workload, options, stage)
     space = SPACES[stated.space]
-    adjusted, configuration = space.adjusted(stated, options.bits, data), configuration_named(space, config)
+    adjusted, configuration = space.adjusted(stated, None, data), configuration_named(space, config)
     if objection := objection_to(configuration, space, adjusted, target.capabilities):
         raise InputError(f"{configuration.config} cannot compute stage {stage}: {objection}.")
 
-    run = space.task(adjusted, options.seed).run(configuration)
+    task = space.task(adjusted, options.seed, private_key if stated.key_from == "own" else None)
+    run = task.run(configuration)
     simulator = Simulator(target)
     simulator.image_of(run.part)
     start = perf_counter()
     found = simulator.simulate(run, _CYCLE_LIMIT)
+    seconds = perf_counter() - start
+    secret_runs = task.secret_runs(configuration) if test_constant_time else ()
+    leak = find_leak(simulator, secret_runs) if secret_runs else None
     return SimulatedRow(
         config=configuration.config,
         cycles=found.cycles,
@@ -66,7 +83,9 @@ def simulate(
         workspace_bytes=found.workspace_bytes,
         cycles_by_routine=dict(sorted(found.cycles_by_routine.items(), key=lambda item: -item[1])),
         output_hex=found.output.hex(),
-        simulate_s=perf_counter() - start,
+        simulate_s=seconds,
+        constant_time=verdict(adjusted, leak, is_tested=bool(secret_runs)),
+        leak=leak.warning if leak else None,
     )
 
 

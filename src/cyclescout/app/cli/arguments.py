@@ -1,6 +1,7 @@
 """The arguments that several commands share."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -18,6 +19,16 @@ AxisOption = Annotated[
     list[str] | None,
     typer.Option("--axis", metavar="NAME=V1,V2", help="Take only these values of an axis. May be repeated."),
 ]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set", metavar="NAME=VALUE", help="A setting of the workload, as `workloads` lists. May be repeated."
+    ),
+]
+KeyOption = Annotated[
+    Path | None, typer.Option("--key", metavar="FILE", help="Your own key, certificate or Diffie-Hellman group.")
+]
+ChainOption = Annotated[Path | None, typer.Option("--chain", metavar="FILE", help="The other party's certificates.")]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 TopOption = Annotated[int, typer.Option("--top", metavar="N", min=1, help="How many rows of a ranking to print.")]
 
@@ -35,14 +46,34 @@ GccOption = Annotated[
 ]
 
 
-def options_from(axes: Sequence[str] | None = None, **given: object) -> "Options":
+def options_from(
+    axes: Sequence[str] | None = None,
+    settings: Sequence[str] | None = None,
+    key: Path | None = None,
+    chain: Path | None = None,
+    **given: object,
+) -> "Options":
     from cyclescout.common.documents import validate
+    from cyclescout.explorer.keys import read_chain, read_key, read_key_file
     from cyclescout.explorer.options import Options
 
     chosen: dict[str, list[str]] = {}
-    for text in axes or ():
-        name, _, values = text.partition("=")
-        if not values.strip(", "):
-            raise InputError(f"--axis takes a name and values, as in radix=32,256, not {text[:80]!r}.")
-        chosen.setdefault(name.strip(), []).extend(values.replace(",", " ").split())
-    return validate(Options, {**given, "axes": chosen}, "Options")
+    for name, values in named_values("--axis", axes, "radix=32,256"):
+        chosen.setdefault(name, []).extend(values.replace(",", " ").split())
+    given |= {
+        "axes": chosen,
+        "settings": dict(named_values("--set", settings, "role=server")),
+        "key": key and read_key(read_key_file(key), str(key)),
+        "chain": chain and read_chain(read_key_file(chain), str(chain)),
+    }
+    return validate(Options, given, "Options")
+
+
+def named_values(flag: str, texts: Sequence[str] | None, example: str) -> list[tuple[str, str]]:
+    pairs = []
+    for text in texts or ():
+        name, _, value = text.partition("=")
+        if not value.strip(", "):
+            raise InputError(f"{flag} takes a name and a value, as in {example}, not {text[:80]!r}.")
+        pairs.append((name.strip(), value.strip()))
+    return pairs

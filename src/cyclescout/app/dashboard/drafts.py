@@ -158,7 +158,7 @@ class Draft:
     def _plan_exploration(self, session: Session, body: dict[str, Any]) -> None:
         self.request = ExplorationRequest.model_validate(body)
         spec = plan_exploration(session, request=self.request)
-        self.stages = list_candidates(spec.workload, spec.options)
+        self.stages = list_candidates(spec.workload, spec.options, spec.target.capabilities)
         workload, target = (each.model_dump(mode="json", exclude_none=True) for each in (spec.workload, spec.target))
         public = spec.options.model_copy(update={each.name: each.default for each in self.controls if each.is_secret})
         self.recipe = repeat.recipe([(workload, target, public)])

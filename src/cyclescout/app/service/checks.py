@@ -6,10 +6,12 @@ from functools import lru_cache
 from cyclescout.app.errors import FieldError, blaming
 from cyclescout.app.limits import MAX_KEY_BITS
 from cyclescout.app.storage.specs import AnyTarget, ExplorationSpec
-from cyclescout.explorer import Target
+from cyclescout.explorer import Options, Target
 from cyclescout.explorer.candidates import list_candidates
+from cyclescout.explorer.limits import Limits
 from cyclescout.explorer.spaces import SPACES
 from cyclescout.explorer.spaces.space import Stage
+from cyclescout.explorer.workloads.stages import resolve_stages
 
 
 def simulated_target(target: AnyTarget) -> Target:
@@ -37,5 +39,12 @@ def _check(without_seed: str) -> None:
     spec = ExplorationSpec.model_validate_json(without_seed)
     with blaming("axes"):
         spec.workload.check_axes(spec.options.axes)
-    check_bits(spec.workload.stages, spec.options.bits)
-    list_candidates(spec.workload, spec.options)
+    # One option at a time, so that an error lands beside its field.
+    given: dict[str, object] = {}
+    for name in ("settings", "chain", "key", "bits"):
+        given[name] = getattr(spec.options, name)
+        with blaming(name):
+            resolve_stages(spec.workload, Options().model_copy(update=given))
+    with blaming("objective" if spec.options.objective != "cycles" else "target"):
+        Limits.of(spec.options, spec.target)
+    list_candidates(spec.workload, spec.options, spec.target.capabilities)

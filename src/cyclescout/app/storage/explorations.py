@@ -15,6 +15,7 @@ from cyclescout.app.storage.listings import StageWinner
 from cyclescout.app.storage.packing import Packer
 from cyclescout.app.storage.specs import ExplorationSpec
 from cyclescout.app.storage.tables import ExplorationRow, JobRow, StageRow
+from cyclescout.explorer import SimulatedRow
 from cyclescout.explorer.results import Exploration, Row, StageResult
 from cyclescout.macromodels.call_graphs import CallGraphs
 
@@ -106,15 +107,15 @@ def load_exploration(session: Session, *, exploration_id: str, call_graphs: bool
     return replace(summary, result=replace(bare, stages=stages, provenance=replace(bare.provenance, models=models)))
 
 
-def record_simulated_cycles(session: Session, *, exploration_id: str, stage: str, config: str, cycles: int) -> None:
-    """Give them to every row of that program. Ranks, savings and totals stay as they were, each with its basis."""
+def record_simulation(session: Session, *, exploration_id: str, stage: str, result: SimulatedRow) -> None:
+    """Give it to every row of that program. Ranks, savings and totals stay as they were, each with its basis."""
     stored = session.get_one(ExplorationRow, exploration_id, with_for_update=True)
     summary = load_summary(session, exploration_id=exploration_id)
     before = load_stage(session, summary=summary, name=stage)
-    program = before.row_named(config).program
+    program = before.row_named(result.config).program
 
     def updated(row: Row) -> Row:
-        return row.simulated(cycles) if row.program == program else row
+        return row.simulated(result.cycles, result.constant_time, result.leak) if row.program == program else row
 
     stages = list(summary.result.stages)
     position = [each.name for each in stages].index(stage)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from cyclescout.app.storage.explorations import record_simulated_cycles
+from cyclescout.app.storage.explorations import record_simulation
 from cyclescout.app.storage.jobs import Job, job_fields, job_row
 from cyclescout.app.storage.packing import Packer
 from cyclescout.app.storage.specs import SPEC, SimulationSpec
@@ -25,9 +25,7 @@ class Simulation(Job):
 
 def save_simulation(session: Session, *, job_id: str, spec: SimulationSpec, result: SimulatedRow) -> None:
     session.add(SimulationRow(id=job_id, result=_RESULT.pack(result)))
-    record_simulated_cycles(
-        session, exploration_id=spec.exploration_id, stage=spec.stage, config=spec.config, cycles=result.cycles
-    )
+    record_simulation(session, exploration_id=spec.exploration_id, stage=spec.stage, result=result)
 
 
 def load_simulation(session: Session, *, simulation_id: str) -> Simulation:

@@ -54,7 +54,8 @@ def run_calibration(spec: CalibrationSpec, database: Database, progress: Progres
 def _run_simulation(spec: SimulationSpec, progress: Progress) -> SimulatedRow:
     progress("simulate", 0, 1)
     explored = spec.exploration
-    return simulate(explored.workload, simulated_target(explored.target), spec.stage, spec.config, explored.options)
+    target = simulated_target(explored.target)
+    return simulate(explored.workload, target, spec.stage, spec.config, explored.options, test_constant_time=True)
 
 
 def _keep_calibration(database: Database, target: str, calibration: Calibration) -> None:

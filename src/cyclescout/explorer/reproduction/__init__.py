@@ -14,6 +14,7 @@ from cyclescout.explorer.reproduction.costs import Cost, cost_by_algorithm, cost
 from cyclescout.explorer.reproduction.handshake import Total, WinnerField, totals, winners
 from cyclescout.explorer.reproduction.mod_profile import ModPoint, ModRegion, mod_profile
 from cyclescout.explorer.spaces.space import AxisChoices
+from cyclescout.explorer.workloads.stages import stage_named
 from cyclescout.macromodels.call_graphs import CallEdge
 from cyclescout.native.meters.simulator import Simulator
 
@@ -100,5 +101,5 @@ def reproduce(target: Target, seed: int = 1, progress: Progress = silent) -> Rep
         cost_by_algorithm(simulate_all),
         cost_by_radix(simulate_all),
         *mod_profile(simulator, seed, progress),
-        compare(workload.stage_named(signing.name), seed, simulator, models, progress),
+        compare(stage_named(workload, Options(), signing.name), seed, simulator, models, progress),
     )

@@ -2,9 +2,9 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Protocol
+from typing import Annotated, Literal, Protocol
 
-from pydantic import Field, StrictInt, StrictStr
+from pydantic import Field, StrictBool, StrictInt, StrictStr
 
 from cyclescout.common.documents import Document, Name, Prose
 from cyclescout.common.errors import InputError, unknown_name
@@ -13,6 +13,7 @@ from cyclescout.native.calls import Record, Run
 from cyclescout.native.library import Part
 
 Value = StrictInt | StrictStr
+SettingValue = StrictBool | StrictInt | StrictStr
 Parameters = Mapping[str, Value]
 AxisChoices = Annotated[dict[str, Annotated[list[Value], Field(min_length=1, max_length=64)]], Field(max_length=64)]
 """For some axes, the values to explore in place of their defaults."""
@@ -64,7 +65,21 @@ class Concern:
     """True for an unsafe choice that other rows avoid: such rows are left out unless asked for. A weak key is none."""
 
 
-class Stage(Document):
+class Placement(Document):
+    """How a stage follows its workload's settings and the user's keys."""
+
+    when: dict[str, SettingValue] = Field(default_factory=dict)
+    unless: dict[str, SettingValue] = Field(default_factory=dict)
+    """The stage is there if every setting in `when` has its value, and none in `unless`."""
+    repeat: str | None = None
+    """The setting that says how many numbered copies of it there are."""
+    takes: dict[str, str] = Field(default_factory=dict)
+    """For some of its keys, the setting that gives the value."""
+    key_from: Literal["own", "peer", "chain"] = "own"
+    """The user's key, the leaf of the other party's chain, or each of that chain's issuers in turn."""
+
+
+class Stage(Placement):
     """What every stage of a workload says. Each space adds its own keys."""
 
     name: Name
@@ -72,6 +87,10 @@ class Stage(Document):
     space: str
     conventional: dict[str, Value] = Field(default_factory=dict)
     """The parameters of the row that savings are counted against, where they differ from the space's own."""
+
+    @property
+    def has_secret(self) -> bool:
+        return True
 
     @property
     def usual_parameters(self) -> Parameters:

@@ -1,5 +1,7 @@
 """What a workload's TOML file may say."""
 
+import json
+from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
@@ -7,7 +9,8 @@ from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
 from cyclescout.common.documents import Document, Name, Prose
 from cyclescout.common.errors import InputError, unknown_name
 from cyclescout.explorer.spaces import SPACES, space_named
-from cyclescout.explorer.spaces.space import Axis, AxisChoices, Stage, conventional_configuration
+from cyclescout.explorer.spaces.space import Axis, AxisChoices, SettingValue, Stage, conventional_configuration
+from cyclescout.explorer.workloads.settings import Setting
 
 MAX_STAGES = 32
 
@@ -32,6 +35,9 @@ def _in_its_space(table: Any) -> Any:
 class Workload(Document):
     name: Name
     description: Prose = ""
+    not_counted: Prose = ""
+    """Shown with every result."""
+    settings: Annotated[dict[Name, Setting], Field(max_length=64)] = Field(default_factory=dict)
     axes: AxisChoices = Field(default_factory=dict)
     stages: Annotated[
         list[Annotated[SerializeAsAny[Stage], BeforeValidator(_in_its_space)]],
@@ -40,14 +46,41 @@ class Workload(Document):
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
-        names = [stage.name for stage in self.stages]
+        names = [stage.name for stage in self.stages if not stage.when and not stage.unless]
         if repeated := next((name for name in names if names.count(name) > 1), None):
             raise ValueError(f"stages: expected different names, but {repeated!r} stands twice")
         try:
             self.check_axes(self.axes)
         except InputError as error:
             raise ValueError(f"axes: {error}") from None
+        for number, stage in enumerate(self.stages, 1):
+            try:
+                self._check_placement(stage)
+            except InputError as error:
+                raise ValueError(f"stages[{number}]: {error}") from None
         return self
+
+    def _check_placement(self, stage: Stage) -> None:
+        for name, value in (*stage.when.items(), *stage.unless.items()):
+            if (known := self._setting(name).value_of(name, value)) != value:
+                raise InputError(f"expected {name} = {json.dumps(known)}")
+        for field, name in stage.takes.items():
+            self._setting(name)
+            if field not in (own := [each for each in type(stage).model_fields if each not in Stage.model_fields]):
+                raise unknown_name("key in takes", field, own)
+        if stage.repeat and type(self._setting(stage.repeat).default) is not int:
+            raise InputError(f"repeat: expected a setting that is a number, which {stage.repeat} is not")
+
+    def _setting(self, name: str) -> Setting:
+        if not self.settings:
+            raise InputError(f"{self.name} has no settings, so {name[:80]!r} cannot be set.")
+        if name not in self.settings:
+            raise unknown_name("setting", name, self.settings)
+        return self.settings[name]
+
+    def setting_values(self, given: Mapping[str, SettingValue]) -> dict[str, SettingValue]:
+        defaults = {name: setting.default for name, setting in self.settings.items()}
+        return defaults | {name: self._setting(name).value_of(name, value) for name, value in given.items()}
 
     @property
     def declared_axes(self) -> dict[str, Axis]:
@@ -61,9 +94,3 @@ class Workload(Document):
                 raise unknown_name("axis", name, declared)
             for value in values:
                 declared[name].value_named(value)
-
-    def stage_named(self, name: str) -> Stage:
-        stages = {stage.name: stage for stage in self.stages}
-        if name not in stages:
-            raise unknown_name("stage", name, stages)
-        return stages[name]

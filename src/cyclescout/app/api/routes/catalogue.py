@@ -83,13 +83,13 @@ def list_configurations(
     target: Annotated[str | None, Query(description="List only what this target can run.")] = None,
     bits: Annotated[int | None, Query(description="The key size, in place of the workload's.")] = None,
 ) -> ConfigurationPage:
-    """What an exploration with these choices would rank, and the axes that describe it."""
+    """What an exploration with these choices could rank, unsafe rows included, and the axes that describe it."""
     workload = references.workload_named(name)
     capabilities = None
     if target is not None:
         with service.reading() as session:
             capabilities = references.target_named(session, name=target).capabilities
-    options = validate(Options, {"axes": axes, "bits": bits}, "The query")
+    options = validate(Options, {"axes": axes, "bits": bits, "include_unsafe": True}, "The query")
     found = distinct_configurations(list_candidates(workload, options, capabilities))
     return ConfigurationPage(
         **vars(page_of(found, paging.limit, paging.offset)),

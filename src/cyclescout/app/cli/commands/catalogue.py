@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from cyclescout.app.cli.arguments import AxisOption, BitsOption, JsonFlag, WorkloadArgument, options_from
+from cyclescout.app.cli.arguments import AxisOption, BitsOption, JsonFlag, SetOption, WorkloadArgument, options_from
 
 
 def targets(json: JsonFlag = False) -> None:
@@ -30,9 +30,10 @@ def space(
     target: Annotated[str | None, typer.Option(metavar="T", help="List only what this target can run.")] = None,
     bits: BitsOption = None,
     axis: AxisOption = None,
+    settings: SetOption = None,
     json: JsonFlag = False,
 ) -> None:
-    """List a workload's axes and configurations."""
+    """List a workload's axes and configurations, unsafe ones too."""
     from cyclescout.app.cli.terminal import print_json
     from cyclescout.app.cli.views.catalogue import print_space
     from cyclescout.explorer.candidates import distinct_configurations, list_candidates
@@ -41,7 +42,8 @@ def space(
 
     loaded = load_workload(workload)
     capabilities = None if target is None else load_target(target).capabilities
-    found = distinct_configurations(list_candidates(loaded, options_from(axis, bits=bits), capabilities))
+    options = options_from(axis, settings, bits=bits, include_unsafe=True)
+    found = distinct_configurations(list_candidates(loaded, options, capabilities))
     axes = list(loaded.declared_axes.values())
     if json:
         programs = len({each.program for each in found})

@@ -1,5 +1,6 @@
 """`explore`."""
 
+import re
 from typing import Annotated
 
 import typer
@@ -7,12 +8,16 @@ import typer
 from cyclescout.app.cli.arguments import (
     AxisOption,
     BitsOption,
+    ChainOption,
     GccOption,
     JsonFlag,
+    KeyOption,
     SeedOption,
+    SetOption,
     TargetOption,
     TopOption,
     WorkloadArgument,
+    named_values,
     options_from,
 )
 from cyclescout.common.errors import InputError
@@ -23,6 +28,24 @@ def explore(
     target: TargetOption,
     seed: SeedOption = 1,
     bits: BitsOption = None,
+    key: KeyOption = None,
+    chain: ChainOption = None,
+    settings: SetOption = None,
+    max_ram: Annotated[
+        str | None, typer.Option(metavar="BYTES", help="The most RAM for any one stage: 6144, or 6K.")
+    ] = None,
+    max_code: Annotated[
+        str | None, typer.Option(metavar="BYTES", help="The most code for all stages together.")
+    ] = None,
+    deadline_ms: Annotated[
+        float | None, typer.Option(metavar="MS", help="The longest that one operation may take.")
+    ] = None,
+    objective: Annotated[str, typer.Option(metavar="cycles|ram|code|energy", help="What is to be least.")] = "cycles",
+    include_unsafe: Annotated[bool, typer.Option("--include-unsafe", help="Also rank rows that leak secrets.")] = False,
+    today: Annotated[
+        list[str] | None,
+        typer.Option(metavar="STAGE=COST", help="What a stage costs you now, in cycles or as 120ms. May be repeated."),
+    ] = None,
     verify: Annotated[
         str, typer.Option(metavar="N|all", help="How many of each stage's best programs to simulate.")
     ] = "3",
@@ -44,7 +67,22 @@ def explore(
     from cyclescout.app.workers.work import run_exploration
     from cyclescout.explorer import load_workload
 
-    options = options_from(axis, seed=seed, bits=bits, verify=_count_or_all(verify), exact=exact)
+    options = options_from(
+        axis,
+        settings,
+        key,
+        chain,
+        seed=seed,
+        bits=bits,
+        verify=_count_or_all(verify),
+        exact=exact,
+        max_ram_bytes=_bytes("--max-ram", max_ram),
+        max_code_bytes=_bytes("--max-code", max_code),
+        deadline_ms=deadline_ms,
+        objective=objective.lower(),
+        include_unsafe=include_unsafe,
+        today=dict(named_values("--today", today, "private=1200ms")),
+    )
     database, started_at = Database(), datetime.now(UTC)
     with database.transaction() as session:
         chosen = command_line_target(session, given=target)
@@ -65,3 +103,12 @@ def _count_or_all(text: str) -> int | str:
     if not (text.isascii() and text.isdigit() and len(text) <= 5):
         raise InputError(f"--verify takes a number from 0 to 99999, or all, not {text[:80]!r}.")
     return int(text)
+
+
+def _bytes(flag: str, text: str | None) -> int | None:
+    if text is None:
+        return None
+    found = re.fullmatch(r"(\d{1,12}(?:\.\d{1,6})?) ?(?:([km])i?)?b?", text.strip().lower().replace("_", ""))
+    if not found or (found[2] is None and "." in found[1]):
+        raise InputError(f"{flag} takes bytes, as in 6144 or 6K, not {text[:80]!r}.")
+    return int(float(found[1]) * {None: 1, "k": 1 << 10, "m": 1 << 20}[found[2]])

@@ -7,6 +7,7 @@ from rich.columns import Columns
 from cyclescout.app.cli.terminal import console, table
 from cyclescout.explorer.spaces.space import Axis, Configuration
 from cyclescout.explorer.workloads import Workload
+from cyclescout.explorer.workloads.settings import as_typed
 from cyclescout.native.targets import Target
 
 
@@ -22,7 +23,11 @@ def print_targets(targets: Sequence[Target]) -> None:
 def print_workloads(workloads: Sequence[Workload]) -> None:
     rows = table("Workload", "Stages", "Description")
     for workload in workloads:
-        rows.add_row(workload.name, "\n".join(stage.name for stage in workload.stages), workload.description)
+        stages = dict.fromkeys(stage.name + "-N" * bool(stage.repeat) for stage in workload.stages)
+        settings = (
+            f"--set {name}={as_typed(each.default)} ({each.values})" for name, each in workload.settings.items()
+        )
+        rows.add_row(workload.name, "\n".join(stages), "\n".join((workload.description, *settings)), end_section=True)
     console().print(rows)
 
 

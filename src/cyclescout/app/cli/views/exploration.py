@@ -32,7 +32,12 @@ def print_exploration(exploration_id: str, result: Exploration, stages: Sequence
             saving = 100 * (1 - cycles / result.totals.conventional)
             cost = time_and_energy(result.milliseconds(cycles), result.microjoules(cycles))
             totals.add_row(name, f"{cycles:,}", cost, f"{saving:.1f} %")
+    if today := result.totals.today:
+        totals.add_row("Today, as you gave it", f"{today:,}", f"{result.milliseconds(today):,.2f} ms")
     out.print("", totals, "", sep="\n")
+    _print_footprint(out, result)
+    for note in result.notes:
+        out.print(note)
     if accuracy := result.accuracy:
         out.print(
             f"Estimates differ from the {accuracy.program_count} simulated programs by "
@@ -51,6 +56,22 @@ def print_exploration(exploration_id: str, result: Exploration, stages: Sequence
     out.print(f"Stored. `cyclescout show {exploration_id} --top 20` shows more.")
 
 
+def _print_footprint(out: Console, result: Exploration) -> None:
+    footprint, options = result.footprint, result.provenance.options
+    if footprint.ram_bytes and footprint.code_bytes:
+        out.print(
+            f"The winners need {footprint.ram_bytes:,} bytes of RAM and, together, {footprint.code_bytes:,} of code."
+        )
+    if options.deadline_ms:
+        out.print(
+            f"The longest operation takes up to {footprint.longest_ms:,.1f} ms (estimated, with "
+            f"{footprint.margin_percent:.2f} % for the model's error)."
+        )
+    if not footprint.fits:
+        out.print("Nothing fits the limits. These winners come nearest:", style="bold red")
+        _print_list(out, footprint.broken_limits)
+
+
 def _print_stage(out: Console, result: Exploration, stage: StageResult, top: int) -> None:
     winner = stage.winner
     out.print(Text.assemble((stage.name, "bold"), f": {stage.description}" if stage.description else ""))
@@ -63,6 +84,9 @@ def _print_stage(out: Console, result: Exploration, stage: StageResult, top: int
             f"Saves {stage.saving_percent:.1f} % of the conventional cycles ({stage.saving_basis})",
         )
     )
+    if (saving := stage.saving_against_today_percent) is not None:
+        verb = "Saves" if saving >= 0 else "Costs another"
+        out.print(f"{verb} {abs(saving):.1f} % of today's {stage.today_cycles:,} cycles")
     out.print(Padding("; ".join(axis.label(winner.parameters[axis.name]) for axis in stage.axes), (0, 2), expand=False))
     print_warnings(out, winner)
 
@@ -83,10 +107,23 @@ def _print_stage(out: Console, result: Exploration, stage: StageResult, top: int
     for column, unit in zip(rows.columns[2:], ("cycles", "cycles", "bytes", "bytes"), strict=True):
         column.header = f"{column.header}\n{unit}"
     out.print(rows)
+    if stage.over_limits_count:
+        out.print(f"{stage.over_limits_count:,} more break a limit.")
 
 
 def print_warnings(out: Console, row: Row) -> None:
+    if row.constant_time == "passed":
+        out.print("It passed the constant-time test on this target.")
+    elif row.constant_time == "untested" and row.deployable:
+        out.print("Its constant time is untested.")
     if row.warnings:
         out.print("Warnings:" if row.deployable else "Not deployable:", style="yellow")
-    for warning in row.warnings:
-        out.print(Padding(f"- {warning}", (0, 0, 0, 2), expand=False))
+        _print_list(out, row.warnings)
+    if row.broken_limits:
+        out.print("Breaks a limit:", style="red")
+        _print_list(out, row.broken_limits)
+
+
+def _print_list(out: Console, texts: Sequence[str]) -> None:
+    for text in texts:
+        out.print(Padding(f"- {text}", (0, 0, 0, 2), expand=False))

@@ -20,7 +20,10 @@ def space(request: Request, workload: str = "ssl-handset", number: PageNumber = 
     """An axis with nothing ticked keeps its usual values."""
     chosen, ticked = workload_named(workload), ticked_axes(request.query_params)
     try:
-        stages, error = list_candidates(chosen, validate(Options, {"axes": ticked}, "The axes")), ""
+        stages, error = (
+            list_candidates(chosen, validate(Options, {"axes": ticked, "include_unsafe": True}, "The axes")),
+            "",
+        )
     except InputError as refusal:
         stages, error = [], str(refusal)
     found = distinct_configurations(stages)

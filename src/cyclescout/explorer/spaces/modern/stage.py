@@ -52,6 +52,10 @@ class ModernStage(Stage):
         return self
 
     @property
+    def has_secret(self) -> bool:
+        return self.operation != "verify"
+
+    @property
     def own_key(self) -> Key:
         if self.key is not None:
             return self.key

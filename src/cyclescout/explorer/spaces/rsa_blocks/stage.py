@@ -38,6 +38,10 @@ class RsaBlocksStage(Stage):
         return self
 
     @property
+    def has_secret(self) -> bool:
+        return self.operation == "private" or self.secret_data
+
+    @property
     def own_data(self) -> bytes | None:
         if self.data_hex is not None:
             return bytes.fromhex(self.data_hex)

@@ -1,6 +1,7 @@
 """A stage with its key and data, and gmpy2's answers for them."""
 
 from collections.abc import Hashable
+from functools import cached_property
 from random import Random
 
 from gmpy2 import powmod
@@ -17,14 +18,19 @@ from cyclescout.native.library.rsa_programs import RsaExponentiation
 
 class RsaBlocksTask:
     def __init__(self, stage: RsaBlocksStage, seed: int | str) -> None:
-        key = seeded_rsa_key(stage.modulus_bits, stage.public_exponent, f"{seed} {stage.name}")
         data = stage.own_data or Random(f"data {seed} {stage.name}").randbytes((stage.data_bits or 0) // 8)
         self.key_bits = stage.modulus_bits
         self.data_bytes = len(data)
         self._stage = stage
-        self._key = RsaExponentiation(key.p, key.q, key.d if stage.operation == "private" else key.e)
+        self._seed = seed
         self._data = Constant(data)
         self._answers: dict[int, tuple[Buffer, bytes]] = {}
+
+    @cached_property
+    def _key(self) -> RsaExponentiation:
+        stage = self._stage
+        key = seeded_rsa_key(stage.modulus_bits, stage.public_exponent, f"{self._seed} {stage.name}")
+        return RsaExponentiation(key.p, key.q, key.d if stage.operation == "private" else key.e)
 
     def table(self, configuration: Configuration) -> Record:
         return program_of(configuration).table

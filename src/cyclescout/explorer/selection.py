@@ -1,0 +1,109 @@
+"""Orders each stage's programs under the limits, by what is known of them so far."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from cyclescout.explorer.budget import Code, Offer, cheapest_within, smallest
+from cyclescout.explorer.evidence import Evidence
+from cyclescout.explorer.limits import Demands, Limits
+from cyclescout.explorer.options import Options
+from cyclescout.explorer.priced import PricedStage
+from cyclescout.explorer.results import Footprint
+
+_RAM_WEIGHT = 1 << 56
+"""More than any sum of cycles, so that cycles only break ties."""
+
+
+@dataclass(frozen=True)
+class Selector:
+    evidence: Mapping[PricedStage, Evidence]
+    options: Options
+    limits: Limits
+    leader_count: int
+
+    def orders(self) -> dict[PricedStage, list[str]]:
+        """Winner first. A program that breaks a limit is left out, unless all of its stage's do."""
+        orders = {stage: self._admitted(stage) for stage in self.evidence}
+        if self.limits.code_bytes is None and self.options.objective != "code":
+            return {stage: self._leaders_first(stage, order, frozenset()) for stage, order in orders.items()}
+
+        winners = dict(zip(orders, self._joint_winners(orders), strict=True))
+        budget = max(self.limits.code_bytes or 0, _shared_bytes(winners) or 0)
+        # Stage by stage, so that a leader which simulation puts first still fits beside the other winners.
+        for stage, order in orders.items():
+            others = {other: program for other, program in winners.items() if other is not stage}
+            paid = frozenset().union(*(other.code(program) for other, program in others.items()))
+            room = budget - (_shared_bytes(others) or 0)
+            if self.limits.code_bytes is not None:
+                order = [each for each in order if stage.added_code_bytes(each, paid) <= room]
+            orders[stage] = self._leaders_first(stage, order, paid)
+            winners[stage] = orders[stage][0]
+        return orders
+
+    def demands(self, stage: PricedStage, program: str) -> Demands:
+        estimate, evidence = stage.estimates[program], self.evidence[stage]
+        longest = max(estimate.cycles * (1 + evidence.margin), evidence.simulated.get(program, 0))
+        return Demands(estimate.ram_bytes, estimate.code_bytes, longest)
+
+    def footprint(self, winners: Mapping[PricedStage, str]) -> Footprint:
+        each = [self.demands(stage, program) for stage, program in winners.items()]
+        longest = max(demands.longest_cycles for demands in each)
+        together = Demands(max(demands.ram_bytes or 0 for demands in each) or None, _shared_bytes(winners), longest)
+        broken = self.limits.complaints(together)
+        margin = max(evidence.margin for evidence in self.evidence.values())
+        longest_ms = 1000 * longest / self.limits.clock_hz
+        return Footprint(together.ram_bytes, together.code_bytes, longest_ms, 100 * margin, not broken, broken)
+
+    def _admitted(self, stage: PricedStage) -> list[str]:
+        standings = {each: self._standing(stage, each) for each in stage.by_estimate}
+        _, nearest_excess = min(standings.values())
+        return [each for each, (_, excess) in standings.items() if nearest_excess or not excess]
+
+    def _standing(self, stage: PricedStage, program: str) -> tuple[bool, float]:
+        """What comes before the objective: not leaking, then keeping the limits or coming near them."""
+        limits = self.limits
+        leaks = not self.options.include_unsafe and self.evidence[stage].leak_in(program) is not None
+        if not limits.are_set:
+            return leaks, 0
+        return leaks, max(limits.excesses(self.demands(stage, program)).values(), default=0)
+
+    def _leaders_first(self, stage: PricedStage, programs: Sequence[str], paid: Code) -> list[str]:
+        """By estimate, but the leaders take the order of their simulated cycles."""
+        objective, simulated = self.options.objective, self.evidence[stage].simulated
+
+        def before_cycles(program: str) -> tuple[bool, float, int]:
+            ram = stage.estimates[program].ram_bytes if objective == "ram" else 0
+            code = stage.added_code_bytes(program, paid) if objective == "code" else 0
+            return *self._standing(stage, program), ram or code
+
+        def by_simulation(program: str) -> tuple[bool, float, int, int]:
+            return *before_cycles(program), simulated.get(program, stage.estimates[program].cycles)
+
+        # The sort is stable, and the programs come in the order of their estimates.
+        ordered = sorted(programs, key=before_cycles)
+        return sorted(ordered[: self.leader_count], key=by_simulation) + ordered[self.leader_count :]
+
+    def _joint_winners(self, orders: Mapping[PricedStage, Sequence[str]]) -> list[str]:
+        offers: list[list[Offer]] = []
+        sizes: dict[str, int] = {}
+        for stage, order in orders.items():
+            standings = {each: self._standing(stage, each) for each in order}
+            best = min(standings.values())
+            offers.append([self._offer(stage, each) for each in order if standings[each] == best])
+            sizes |= stage.code_sizes
+        within = self.limits.code_bytes if self.options.objective != "code" else None
+        chosen = (within and cheapest_within(offers, sizes, within)) or smallest(offers, sizes)
+        return [offer.program for offer in chosen]
+
+    def _offer(self, stage: PricedStage, program: str) -> Offer:
+        estimate = stage.estimates[program]
+        ram = (estimate.ram_bytes or 0) if self.options.objective == "ram" else 0
+        return Offer(program, ram * _RAM_WEIGHT + estimate.cycles, stage.code(program))
+
+
+def _shared_bytes(chosen: Mapping[PricedStage, str]) -> int | None:
+    """What several stages use counts once."""
+    if any(stage.image is None for stage in chosen):
+        return None
+    pieces = {name: stage.code_sizes[name] for stage, program in chosen.items() for name in stage.code(program)}
+    return sum(pieces.values())
