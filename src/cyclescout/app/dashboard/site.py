@@ -13,6 +13,7 @@ from cyclescout.app.api.access import STATIC_PATH
 from cyclescout.app.api.problems import MEDIA_TYPE, Problem
 from cyclescout.app.dashboard.pages import (
     batch,
+    boards,
     calibration,
     comparison,
     configuration,
@@ -30,7 +31,8 @@ from cyclescout.app.reports.templating import ASSETS
 def add_dashboard(app: FastAPI) -> None:
     """Call it once the API's error handlers are in place."""
     # `new` comes first, so that /explorations/new is not taken for an id.
-    for module in (new, home, exploration, configuration, comparison, batch, calibration, space, targets, sign_in):
+    results = (new, home, exploration, configuration, comparison, batch, calibration)
+    for module in (*results, space, targets, boards, sign_in):
         app.include_router(module.router, include_in_schema=False)
     app.mount(f"{STATIC_PATH}/shared", StaticFiles(directory=ASSETS))
     app.mount(STATIC_PATH, StaticFiles(directory=Path(__file__).parent / "static"))
