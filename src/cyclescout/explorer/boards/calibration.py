@@ -92,7 +92,7 @@ def _fit(key: str, readings: Readings, progress: Progress) -> MeasuredCalibratio
     checks = []
     for run, measured in zip(bench.operations, cycles[len(bench.stimuli) :], strict=True):
         if measured and not uncovered(whole := trace([run], exact=True), models):
-            checks.append(OperationCheck(run.label, measured, round(estimate(whole, models)[0])))
+            checks.append(OperationCheck(run.label or run.call.routine, measured, round(estimate(whole, models)[0])))
     return MeasuredCalibration(Calibration(key, bench.space, "measured", models, samples), tuple(checks))
 
 

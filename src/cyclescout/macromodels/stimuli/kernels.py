@@ -57,7 +57,8 @@ def _shift(routine: str, random: Random, limbs: int) -> Run:
 def _digits(routine: str, random: Random, digits: int) -> Run:
     digit_bits = random.choice(_SHORT_DIGITS)
     limbs = max(1, limbs_for(digits * digit_bits) - random.randrange(4))
-    value = random.getrandbits(min(digits * digit_bits, limbs * LIMB_BITS))
+    value = number(random, limbs) if routine.endswith("to_digits") else _by_digit(random, digits, digit_bits)
+    value %= 1 << min(digits * digit_bits, limbs * LIMB_BITS)
     short, whole = (digit_bytes(value, digits, digit_bits), digits), (constant_limbs(value, limbs).content, limbs)
     (expected, count), (given, given_count) = (short, whole) if routine.endswith("to_digits") else (whole, short)
     r = Buffer(len(expected))
@@ -70,8 +71,14 @@ def _row(routine: str, random: Random, n: int) -> Run:
     return checked_run(routine, (r, constant_limbs(a, n), n, x), r, t + a * x)
 
 
+def _by_digit(random: Random, digits: int, digit_bits: int) -> int:
+    """Each digit is the low end of a random limb, which a board's bench can make for itself."""
+    limbs, mask = number(random, digits), (1 << digit_bits) - 1
+    return sum((limbs >> LIMB_BITS * place & mask) << digit_bits * place for place in range(digits))
+
+
 def _drawn(kernel: Kernel, random: Random, digits: int, odd: bool = False) -> tuple[int, Constant]:
-    value = random.getrandbits(digits * kernel.limb_bits) | odd
+    value = _by_digit(random, digits, kernel.limb_bits) | odd
     return value, Constant(digit_bytes(value, digits, kernel.limb_bits))
 
 

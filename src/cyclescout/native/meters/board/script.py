@@ -4,11 +4,11 @@ from binascii import crc_hqx
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache
 from itertools import groupby
+from struct import pack
 
 from cyclescout.native.calls import Argument, Buffer, Call, Constant, Record, Run, Symbol
-from cyclescout.native.meters.board.operands import STREAM_WORDS, stream
+from cyclescout.native.meters.board.operands import find_stretch
 
 _WORD_BYTES = 4
 _ALIGNMENT_BYTES = 8
@@ -109,29 +109,22 @@ class _EncodedRun:
 
 
 def _pieces(content: bytes) -> Iterator[bytes]:
-    words = [content[at : at + _WORD_BYTES].ljust(_WORD_BYTES, b"\0") for at in range(0, len(content), _WORD_BYTES)]
-    places = _stream_places()
-
-    def source(numbered: tuple[int, bytes]) -> tuple[_Piece, int]:
-        """Equal along one stretch."""
-        index, word = numbered
-        if word == word[:1] * _WORD_BYTES:
-            return _Piece.FILL, word[0]
-        return (_Piece.STREAM, places[word] - index) if word in places else (_Piece.LITERAL, 0)
-
-    for (piece, detail), stretch in groupby(enumerate(words), source):
-        indices, literal = zip(*stretch, strict=True)
-        yield _numbers(len(indices) << 2 | piece)
-        if piece == _Piece.LITERAL:
-            yield from literal
+    words = [int.from_bytes(content[at : at + _WORD_BYTES], "little") for at in range(0, len(content), _WORD_BYTES)]
+    # For each word, its kind of piece, that piece's numbers, and what tells equal stretches apart.
+    sources: list[tuple[_Piece, tuple[int, ...], int]] = []
+    while (index := len(sources)) < len(words):
+        if words[index] == (low_byte := words[index] & 0xFF) * 0x0101_0101:
+            sources.append((_Piece.FILL, (low_byte,), 0))
+        elif stretch := find_stretch(words, index):
+            sources += [(_Piece.STREAM, (stretch.place << 5 | 32 - stretch.bits,), index)] * stretch.length
         else:
-            yield _numbers(detail + indices[0] if piece == _Piece.STREAM else detail)
+            sources.append((_Piece.LITERAL, (), 0))
+    for (piece, numbers, _), alike in groupby(zip(sources, words, strict=True), lambda each: each[0]):
+        own = [word for _, word in alike]
+        yield _numbers(len(own) << 2 | piece, *numbers)
+        if piece == _Piece.LITERAL:
+            yield pack(f"<{len(own)}I", *own)
     yield _numbers(_Piece.END)
-
-
-@cache
-def _stream_places() -> dict[bytes, int]:
-    return {stream()[_WORD_BYTES * place : _WORD_BYTES * (place + 1)]: place for place in range(STREAM_WORDS)}
 
 
 def _join(runs: Sequence[_EncodedRun]) -> bytes:

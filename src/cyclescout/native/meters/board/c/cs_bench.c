@@ -9,7 +9,8 @@
  *     AGAIN   the step that starts `count` bytes into the group.
  *     RERUN   all the steps from there to the end of their run.
  * A value is `number << 2 | kind`: that number, or the address of that symbol or slot.
- * A piece is `words << 2 | kind`, then a place in the stream, the words themselves, or the byte to fill them with.
+ * A piece is `words << 2 | kind`, then the words themselves, the byte to fill them with, or
+ * `place in the stream << 5 | top bits to clear in each word`.
  */
 #include "cs_bench.h"
 
@@ -93,9 +94,9 @@ static void read_memory(const uint8_t **at, size_t bytes)
     volatile uint8_t *out = take_slot(bytes), *end = out + bytes;
     for (uint32_t piece; (piece = read_number(at, 0)) != END;) {
         uint32_t kind = piece & 3, detail = kind == LITERAL ? 0 : read_number(at, 0);
-        for (uint32_t words = piece >> 2; words; words--) {
+        for (uint32_t words = piece >> 2, place = detail >> 5; words; words--) {
             if (kind == STREAM)
-                out = put(out, stream_word(detail++), 4);
+                out = put(out, stream_word(place++) & UINT32_MAX >> (detail & 31), 4);
             else
                 for (int i = 0; i < 4; i++)
                     *out++ = kind == FILL ? (uint8_t)detail : *(*at)++;
