@@ -79,7 +79,7 @@ class Placement(Document):
     """The user's key, the leaf of the other party's chain, or each of that chain's issuers in turn."""
 
 
-class Stage(Placement):
+class Stage(Placement, json_schema_extra={"additionalProperties": True}):
     """What every stage of a workload says. Each space adds its own keys."""
 
     name: Name

@@ -9,7 +9,7 @@ from cyclescout.common.documents import Document, Name
 
 MAX_STEPS = 256
 Setting = bool | int | float | str
-Area = Annotated[float, Field(ge=0, le=1e15)]
+Area = Annotated[float, Field(strict=True, ge=0, le=1e15)]
 _FieldName = Annotated[str, Field(max_length=64, pattern=r"^\w+(\.\w+){0,2}$")]
 
 

@@ -1,0 +1,36 @@
+from cyclescout.app.storage.jobs import load_spec
+from tests.support.service import QUICK, problem
+
+MINE = {"name": "a|b/<c> =1", "extends": "handset", "clock_hz": 48_000_000}
+
+
+def test_the_papers_space_is_listed_and_filtered(api):
+    assert "ssl-handset" in [each["name"] for each in api.read("/workloads")]
+    whole = api.read("/workloads/ssl-handset/configurations", limit=7)
+    assert (whole["total"], whole["program_count"], len(whole["items"])) == (450, 315, 7)
+    part = api.read("/workloads/ssl-handset/configurations", axis=["algorithm=1,2", "crt=none"], limit=1000)
+    assert part["total"] == 450 * 2 // 5 // 3
+    assert {each["parameters"]["algorithm"] for each in part["items"]} == {1, 2}
+
+
+def test_a_job_keeps_a_stored_target_as_it_was(idle):
+    created = idle.post("/targets", json=MINE)
+    address = idle.root(created.headers["location"])
+    assert (created.status_code, idle.read(address)["timing"]) == (201, idle.read("/targets/handset")["timing"])
+    assert idle.read("/targets")[-1]["name"] == MINE["name"]
+    job_id = idle.submit(QUICK | {"target": MINE["name"]}).split("/")[-1]
+
+    assert idle.post("/targets", json=MINE).status_code == 201
+    faster = MINE | {"clock_hz": 96_000_000}
+    problem(idle.post("/targets", json=faster), 409)
+    idle.post("/targets?replace=true", json=faster)
+    assert idle.read(address)["clock_hz"] == 96_000_000
+    assert idle.delete(address).status_code == 204
+    problem(idle.get(address), 404)
+    with idle.service.reading() as session:
+        assert load_spec(session, job_id=job_id).target.clock_hz == 48_000_000
+
+
+def test_built_in_targets_cannot_be_replaced_or_deleted(api):
+    problem(api.post("/targets?replace=true", json=MINE | {"name": "handset"}), 409)
+    problem(api.delete("/targets/handset"), 409)

@@ -1,0 +1,73 @@
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+from time import sleep
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+from sqlalchemy import text
+
+from cyclescout.app.errors import StorageError
+from cyclescout.app.settings import Settings
+from cyclescout.app.storage.cache import DatabaseCache
+from cyclescout.app.storage.database import Database
+from cyclescout.app.storage.tables import Base
+from cyclescout.common.cache import FileCache
+from scripts.processes import free_port
+
+_OPEN_WHEN_TOLD = """
+import sys, alembic.command, psycopg
+from cyclescout.app.storage.database import Database, Settings
+print(flush=True)
+sys.stdin.read()
+Database(Settings(sys.argv[1]))
+"""
+
+
+def test_processes_that_start_together_migrate_once_to_the_declared_tables(new_database_url):
+    url = new_database_url()
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    processes = [subprocess.Popen([sys.executable, "-c", _OPEN_WHEN_TOLD, url], **pipes) for _ in range(3)]
+    for process in processes:
+        with process.stdout:
+            process.stdout.readline()
+    for process in processes:
+        process.stdin.close()
+    assert [process.wait() for process in processes] == [0, 0, 0]
+    with Database(Settings(url), migrate=False).transaction() as session:
+        assert compare_metadata(MigrationContext.configure(session.connection()), Base.metadata) == []
+
+
+def test_a_database_from_a_newer_version_is_refused(new_database_url):
+    settings = Settings(new_database_url())
+    with Database(settings).transaction(writing=True) as session:
+        session.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+    with pytest.raises(StorageError, match="newer version of Cyclescout"):
+        Database(settings)
+
+
+def test_an_unreachable_database_is_named_without_its_password():
+    with pytest.raises(StorageError, match=r"127\.0\.0\.1") as raised:
+        Database(Settings(f"postgresql://me:hunter2@127.0.0.1:{free_port()}/results"))
+    assert "hunter2" not in str(raised.value)
+
+
+def test_jobs_that_need_the_same_entry_compute_it_once(new_database_url, tmp_path):
+    database, start, computed = Database(Settings(new_database_url())), Barrier(4), []
+
+    def compute():
+        computed.append(True)
+        sleep(0.2)
+        return b"trace"
+
+    def fetch(number):
+        disk = tmp_path / str(number if database.engine.name == "postgresql" else 0)
+        start.wait()
+        return DatabaseCache(database, FileCache(disk)).fetch("traces", "key", compute)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(fetch, range(4))) == {b"trace"}
+    assert DatabaseCache(database, FileCache(tmp_path / "elsewhere")).fetch("traces", "key", compute) == b"trace"
+    assert len(computed) == 1
