@@ -88,7 +88,7 @@ def plan_stimuli(demands: Mapping[str, Demand], effort: Effort = THOROUGH) -> li
 
 
 def _plan_routine(routine: str, demand: Demand, effort: Effort) -> Iterator[Stimulus]:
-    recipe = recipes().get(routine)
+    recipe = recipes(demand.part).get(routine)
     if recipe is None:
         raise CyclescoutError(f"The routine {routine} has no recipe in macromodels/stimuli, so it cannot be timed.")
     random = effort.random(f"calibration {routine}")

@@ -4,8 +4,10 @@ from cyclescout.common.errors import unknown_name
 from cyclescout.explorer.spaces.modern import Modern
 from cyclescout.explorer.spaces.rsa_blocks import RsaBlocks
 from cyclescout.explorer.spaces.space import Space
+from cyclescout.explorer.spaces.symmetric import symmetric_spaces
 
-SPACES: dict[str, Space] = {space.name: space for space in (RsaBlocks(), Modern())}
+_ALL: tuple[Space, ...] = (RsaBlocks(), Modern(), *symmetric_spaces())
+SPACES = {space.name: space for space in _ALL}
 
 
 def space_named(name: str) -> Space:

@@ -2,14 +2,17 @@
 
 from functools import cache
 
-from cyclescout.macromodels.stimuli import caches, kernels, modmul, mp, pk, rings, rsa
+from cyclescout.macromodels.stimuli import caches, kernels, modmul, mp, pk, rings, rsa, symmetric
 from cyclescout.macromodels.stimuli.recipe import Recipe
+from cyclescout.native.library import Part
 
 __all__ = ["Recipe", "recipes"]
 
 
 @cache
-def recipes() -> dict[str, Recipe]:
+def recipes(part: Part) -> dict[str, Recipe]:
     """By routine."""
+    if part.symmetric:
+        return symmetric.recipes(part)
     modules = (mp, caches, modmul, rsa, kernels, rings, pk)
     return {routine: recipe for module in modules for routine, recipe in module.recipes().items()}

@@ -1,0 +1,81 @@
+"""Each cipher and each hash is a space, made from its declaration in the library."""
+
+from dataclasses import replace
+from itertools import product
+from random import Random
+
+from cyclescout.common.documents import validate
+from cyclescout.common.errors import InputError
+from cyclescout.explorer.keys import Key, RsaPrivateKey
+from cyclescout.explorer.spaces.space import Configuration, Parameters, Stage
+from cyclescout.explorer.spaces.symmetric.stage import SymmetricStage
+from cyclescout.explorer.spaces.symmetric.task import SymmetricTask, answer
+from cyclescout.explorer.spaces.symmetric.variants import axis_of, conflict_in, conventional_of, name_of, variant_of
+from cyclescout.native.calls import Run
+from cyclescout.native.library.symmetric import primitives
+from cyclescout.native.library.symmetric.declaration import AnyPrimitive
+
+_SURVEY_BYTES = 208
+"""Whole blocks of any cipher, but no whole number of batches."""
+_SURVEY_STREAMS = range(1, 17)
+
+
+class SymmetricSpace:
+    stage_type = SymmetricStage
+
+    def __init__(self, primitive: AnyPrimitive) -> None:
+        self.primitive = primitive
+        self.name = primitive.name
+        self.description = f"The implementations of {primitive.title}, with key set-up"
+        self.axes = tuple(map(axis_of, primitive.options))
+        self.conventional = conventional_of(primitive)
+        self.default_key_bits = primitive.default_key_bits
+        self.part = primitive.part
+
+    def conflict(self, parameters: Parameters) -> str | None:
+        return conflict_in(self.primitive, parameters)
+
+    def configuration(self, parameters: Parameters) -> Configuration:
+        config = "-".join((self.name, *name_of(self.primitive.options, parameters)))
+        needs = variant_of(self.primitive, parameters).needs
+        return Configuration(config, {axis.name: parameters[axis.name] for axis in self.axes}, config, needs)
+
+    def objection(self, stage: Stage, configuration: Configuration) -> str | None:
+        own, variant = _own(stage), variant_of(self.primitive, configuration.parameters)
+        return self.primitive.objection(variant, own.chosen_mode, own.decrypting, own.streams)
+
+    def adjusted(self, stage: Stage, key_bits: int | None, data: bytes | None) -> Stage:
+        own, fields = _own(stage), stage.model_dump()
+        if key_bits is not None and own.takes_key:
+            fields["key_bits"] = key_bits
+        if data is not None:
+            fields |= {"data_hex": data.hex(), "message_bytes": len(data) // own.streams}
+        return validate(SymmetricStage, fields, f"Stage {stage.name}")
+
+    def keyed(self, stage: Stage, key: Key) -> Stage:
+        raise InputError(f"Stage {stage.name} runs {self.primitive.title}, which takes no RSA key or group.")
+
+    def task(self, stage: Stage, seed: int, private_key: RsaPrivateKey | None = None) -> SymmetricTask:
+        return SymmetricTask(_own(stage), seed)
+
+    def survey(self, key_bits: int, capabilities: frozenset[str] = frozenset()) -> list[Run]:
+        primitive, random, runs = self.primitive, Random("survey"), []
+        directions = (False, True) if primitive.work == "cipher" else (False,)
+        offered = [variant for variant in primitive.variants if variant.needs <= capabilities]
+        for variant, mode, decrypting in product(offered, primitive.modes, directions):
+            stage = self.adjusted(SymmetricStage(name="survey", space=self.name, mode=mode), key_bits or None, None)
+            streams = next(each for each in _SURVEY_STREAMS if not primitive.objection(variant, mode, decrypting, each))
+            message = primitive.random_message(random, mode, _own(stage).chosen_key_bits // 8, _SURVEY_BYTES, streams)
+            if decrypting:
+                message = replace(message, data=answer(primitive, message), decrypting=True)
+            runs.append(primitive.run(variant, message))
+        return runs
+
+
+def symmetric_spaces() -> list[SymmetricSpace]:
+    return [SymmetricSpace(primitive) for primitive in primitives().values()]
+
+
+def _own(stage: Stage) -> SymmetricStage:
+    assert isinstance(stage, SymmetricStage)
+    return stage

@@ -1,0 +1,77 @@
+"""A stage with its key and data, and the answer for them."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import cached_property
+from random import Random
+
+from cyclescout.explorer.spaces.space import Concern, Configuration
+from cyclescout.explorer.spaces.symmetric.stage import MAX_DATA_BYTES, SymmetricStage
+from cyclescout.explorer.spaces.symmetric.variants import concerns_of, variant_of
+from cyclescout.native.calls import Record, Run
+from cyclescout.native.library.symmetric.declaration import AnyPrimitive, Message, Variant
+from cyclescout.native.tracer.group import GroupTracer
+
+_SECRET_CASES = 4
+_SECRET_BYTES = 272
+
+
+def answer(primitive: AnyPrimitive, message: Message) -> bytes:
+    """The oracle's. Where none can be installed, the first variant's, which the tests hold to published vectors."""
+    expected = primitive.expected(message)
+    if expected is None:
+        return GroupTracer(primitive.part).output(primitive.run(primitive.variants[0], message))
+    return expected
+
+
+class SymmetricTask:
+    def __init__(self, stage: SymmetricStage, seed: int | str) -> None:
+        self.stage = stage
+        self.key_bits = stage.chosen_key_bits
+        self.data_bytes = stage.streams * stage.message_bytes
+        self._primitive = stage.primitive
+        self._seed = seed
+
+    @cached_property
+    def _case(self) -> tuple[Message, bytes]:
+        return self._drawn("data")
+
+    @cached_property
+    def _other_cases(self) -> list[tuple[Message, bytes]]:
+        return [self._drawn(f"secret {number}", _SECRET_BYTES) for number in range(_SECRET_CASES)]
+
+    def _drawn(self, purpose: str, most_bytes: int = MAX_DATA_BYTES) -> tuple[Message, bytes]:
+        stage, random = self.stage, Random(f"{purpose} {self._seed} {self.stage.name}")
+        sizes = (self.key_bits // 8, min(stage.message_bytes, most_bytes), stage.streams)
+        message = self._primitive.random_message(random, stage.chosen_mode, *sizes)
+        if stage.data_hex is not None and purpose == "data":
+            message = replace(message, data=bytes.fromhex(stage.data_hex))
+        result = answer(self._primitive, message)
+        return (replace(message, data=result, decrypting=True), message.data) if stage.decrypting else (message, result)
+
+    def variant(self, configuration: Configuration) -> Variant:
+        return variant_of(self._primitive, configuration.parameters)
+
+    def table(self, configuration: Configuration) -> Record:
+        use = (self.stage.chosen_mode, self.stage.decrypting, self.key_bits // 8)
+        return self._primitive.program(self.variant(configuration), *use).table
+
+    def run(self, configuration: Configuration) -> Run:
+        label = f"{configuration.config} in stage {self.stage.name}"
+        return self._primitive.run(self.variant(configuration), *self._case, label)
+
+    def secret_runs(self, configuration: Configuration) -> list[Run]:
+        """None for a variant whose warnings already say that it is not constant time."""
+        variant = self.variant(configuration)
+        if variant.has_secret_lookups or variant.warnings:
+            return []
+        return [self._primitive.run(variant, *case, configuration.config) for case in self._other_cases]
+
+    def stored_bytes(self, configuration: Configuration) -> int:
+        return 0
+
+    def affinity(self, configuration: Configuration) -> tuple[float, Hashable]:
+        return 0, None
+
+    def concerns(self, configuration: Configuration) -> list[Concern]:
+        return concerns_of(self._primitive, self.variant(configuration), self.stage.chosen_mode, self.key_bits)

@@ -1,0 +1,50 @@
+"""From a primitive's declaration to axes, configurations and concerns."""
+
+from collections.abc import Iterable
+
+from cyclescout.explorer.spaces.space import Axis, Choice, Concern, Parameters
+from cyclescout.native.library.symmetric.declaration import AnyPrimitive, Option, Variant
+
+_SAFE_KEY_BITS = 112
+
+
+def axis_of(option: Option) -> Axis:
+    choices = tuple(Choice(value, label) for value, label in option.labels.items())
+    return Axis(option.name, option.title, option.description, choices)
+
+
+def conventional_of(primitive: AnyPrimitive) -> Parameters:
+    return {option.name: next(iter(option.labels)) for option in primitive.options} | dict(primitive.conventional)
+
+
+def conflict_in(primitive: AnyPrimitive, parameters: Parameters) -> str | None:
+    """Here and below, parameters of other primitives may be among them."""
+    own = {option.name: parameters[option.name] for option in primitive.options if option.name in parameters}
+    if any(own.items() <= variant.parameters.items() for variant in primitive.variants):
+        return None
+    return f"{primitive.title} has no variant with " + " and ".join(f"{name} {value}" for name, value in own.items())
+
+
+def variant_of(primitive: AnyPrimitive, parameters: Parameters) -> Variant:
+    found: Variant = next(each for each in primitive.variants if each.parameters.items() <= parameters.items())
+    return found
+
+
+def name_of(options: Iterable[Option], parameters: Parameters) -> list[str]:
+    """The words of a configuration's id. A number follows the last word of its option's name."""
+    values = ((option.name.rpartition("_")[2], parameters[option.name]) for option in options)
+    return [f"{word}{value}" if isinstance(value, int) else value for word, value in values]
+
+
+def concerns_of(primitive: AnyPrimitive, variant: Variant, mode: str, key_bits: int) -> list[Concern]:
+    preventing = {
+        primitive.weakness: bool(primitive.weakness),
+        f"A {key_bits}-bit key can be found by search.": 0 < key_bits < _SAFE_KEY_BITS,
+        "ECB shows which blocks of the plaintext are equal.": mode == "ecb",
+    }
+    lookups = f"{primitive.title} looks up tables by secret index, which a cache or a flash buffer can reveal."
+    noted = (*[lookups] * variant.has_secret_lookups, *variant.warnings)
+    return [
+        *(Concern(warning) for warning, applies in preventing.items() if applies),
+        *(Concern(warning, prevents_deployment=False) for warning in noted),
+    ]

@@ -1,0 +1,50 @@
+"""Recipes for ciphers and hashes, derived from their declarations. Their messages are all short."""
+
+from collections.abc import Callable, Iterator
+from random import Random
+
+from cyclescout.macromodels.stimuli.recipe import Recipe
+from cyclescout.macromodels.stimuli.symmetric.ciphers import block_cipher_ways, stream_cipher_ways
+from cyclescout.macromodels.stimuli.symmetric.hashes import hash_ways
+from cyclescout.macromodels.stimuli.symmetric.ways import Way, byte_ways
+from cyclescout.native.calls import Run
+from cyclescout.native.library import Part
+from cyclescout.native.library.symmetric import primitives
+from cyclescout.native.library.symmetric.block_ciphers import BlockCipher
+from cyclescout.native.library.symmetric.declaration import AnyPrimitive
+from cyclescout.native.library.symmetric.hashes import Hash
+from cyclescout.native.library.symmetric.stream_ciphers import StreamCipher
+
+_WAYS_BY_KIND: dict[type, Callable[..., Iterator[Way]]] = {
+    BlockCipher: block_cipher_ways,
+    StreamCipher: stream_cipher_ways,
+    Hash: hash_ways,
+}
+
+
+def recipes(part: Part) -> dict[str, Recipe]:
+    """A routine that serves many variants, as a mode does, is called with each of those in the part."""
+    by_routine: dict[str, list[Way]] = {}
+    held = (each for each in primitives().values() if set(each.folders) <= set(part.symmetric))
+    for way in (*byte_ways(), *(way for primitive in held for way in _ways_of(primitive))):
+        by_routine.setdefault(way.routine, []).append(way)
+    return {routine: _recipe(ways) for routine, ways in by_routine.items()}
+
+
+def _ways_of(primitive: AnyPrimitive) -> Iterator[Way]:
+    def keyless(routine: str, make: Callable[[Random], Run]) -> Way:
+        return Way(routine, lambda random, key_bytes: make(random))
+
+    yield from _WAYS_BY_KIND[type(primitive)](primitive)
+    yield from (keyless(*each) for each in primitive.inner_routines.items())
+
+
+def _recipe(ways: list[Way]) -> Recipe:
+    def make(routine: str, random: Random, key_bytes: int | None = None) -> Run:
+        way = random.choice([each for each in ways if key_bytes is None or 8 * key_bytes in each.key_bits])
+        return way.make(random, random.choice(way.key_bits) // 8 if key_bytes is None else key_bytes)
+
+    def accepts(key_bytes: int | None = None) -> bool:
+        return key_bytes is None or any(8 * key_bytes in way.key_bits for way in ways)
+
+    return Recipe(make, accepts)

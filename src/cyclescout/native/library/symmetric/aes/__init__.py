@@ -1,0 +1,79 @@
+"""AES."""
+
+from cryptography.hazmat.primitives.ciphers.algorithms import AES as OPENSSL_AES
+
+from cyclescout.native.library.symmetric.block_ciphers import BlockCipher, BlockVariant, Direction, openssl_ecb
+from cyclescout.native.library.symmetric.declaration import Option, Vector
+
+_LAYOUT = Option(
+    "aes_layout",
+    "Tables of AES",
+    "How much of a round is looked up.",
+    {
+        "sbox": "The S-box only (256 bytes)",
+        "one-table": "One table, rotated (1 KB)",
+        "four-tables": "Four tables (4 KB)",
+        "eight-tables": "Four more for the last round (8 KB)",
+    },
+)
+_UNROLLING = Option(
+    "aes_unrolling",
+    "Unrolling of AES",
+    "Whether the rounds are a loop.",
+    {"rolled": "A loop of rounds", "unrolled": "Ten rounds written out"},
+)
+
+
+def _round_keys(key_bytes: int) -> int:
+    return key_bytes // 4 + 7
+
+
+def _with_tables(layout: str, unrolling: str) -> BlockVariant:
+    name = f"{layout.replace('-', '_')}_{unrolling}"
+    return BlockVariant(
+        {_LAYOUT.name: layout, _UNROLLING.name: unrolling},
+        encrypt=Direction("cs_aes_encrypt_key", f"cs_aes_encrypt_{name}"),
+        decrypt=Direction("cs_aes_decrypt_key", f"cs_aes_decrypt_{name}"),
+        context_bytes=lambda key_bytes: 4 + 16 * _round_keys(key_bytes),
+        has_secret_lookups=True,
+    )
+
+
+_PLAINTEXT = "00112233445566778899aabbccddeeff"
+_MODES_KEY = "2b7e151628aed2a6abf7158809cf4f3c"
+_MODES_PLAINTEXT = "6bc1bee22e409f96e93d7e117393172a ae2d8a571e03ac9c9eb76fac45af8e51"
+
+AES = BlockCipher(
+    name="aes",
+    title="AES",
+    folders=("aes",),
+    options=(_LAYOUT, _UNROLLING),
+    variants=tuple(_with_tables(str(layout), str(each)) for layout in _LAYOUT.labels for each in _UNROLLING.labels),
+    conventional={_LAYOUT.name: "four-tables"},
+    key_bits=(128, 192, 256),
+    block_bytes=16,
+    oracle=openssl_ecb(OPENSSL_AES),
+    vectors=(
+        Vector("FIPS 197, C.1", _PLAINTEXT, "69c4e0d86a7b0430d8cdb78070b4c55a", key=bytes(range(16)).hex()),
+        Vector("FIPS 197, C.2", _PLAINTEXT, "dda97ca4864cdfe06eaf70a0ec0d7191", key=bytes(range(24)).hex()),
+        Vector("FIPS 197, C.3", _PLAINTEXT, "8ea2b7ca516745bfeafc49904b496089", key=bytes(range(32)).hex()),
+        Vector(
+            "NIST SP 800-38A, F.2.1",
+            _MODES_PLAINTEXT,
+            "7649abac8119b246cee98e9b12e9197d 5086cb9b507219ee95db113a917678b2",
+            key=_MODES_KEY,
+            iv=bytes(range(16)).hex(),
+            mode="cbc",
+        ),
+        Vector(
+            "NIST SP 800-38A, F.5.1",
+            _MODES_PLAINTEXT,
+            "874d6191b620e3261bef6864990db6ce 9806f66b7970fdff8617187bb9fffdff",
+            key=_MODES_KEY,
+            iv=bytes(range(0xF0, 0x100)).hex(),
+            mode="ctr",
+        ),
+    ),
+)
+
+PRIMITIVES = (AES,)

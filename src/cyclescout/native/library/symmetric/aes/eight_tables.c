@@ -1,0 +1,14 @@
+/* A table of 1 KB for each row, and four more that spare the last round its shifts. */
+#include "symmetric/aes/rounds.h"
+
+CS_INLINE uint32_t column(bool inverse, uint32_t a, uint32_t b, uint32_t c, uint32_t d)
+{
+    return by_rows(inverse ? cs_aes_decrypt_columns : cs_aes_encrypt_columns, a, b, c, d);
+}
+
+CS_INLINE uint32_t last_column(bool inverse, uint32_t a, uint32_t b, uint32_t c, uint32_t d)
+{
+    return by_rows(inverse ? cs_aes_decrypt_last : cs_aes_encrypt_last, a, b, c, d);
+}
+
+VARIANTS(eight_tables)

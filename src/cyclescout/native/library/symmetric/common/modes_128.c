@@ -1,0 +1,3 @@
+#define BLOCK_BYTES 16
+#define MODE(name) cs_##name##_128
+#include "symmetric/common/modes.h"

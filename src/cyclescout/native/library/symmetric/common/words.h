@@ -1,0 +1,103 @@
+/* Words in memory, rotations, and requests to the compiler. */
+#ifndef CS_SYMMETRIC_WORDS_H
+#define CS_SYMMETRIC_WORDS_H
+
+#include "routine.h"
+
+/* Tracing and the sanitizers gain nothing from unrolling, and would take many times as long to compile. */
+#if defined(__GNUC__) && !defined(CS_TRACING) && !defined(__SANITIZE_ADDRESS__)
+#define CS_PRAGMA(text) _Pragma(#text)
+#define CS_UNROLL_BY(count) CS_PRAGMA(GCC unroll count)
+#else
+#define CS_UNROLL_BY(count)
+#endif
+/* Left to itself, a compiler unrolls some loops and adds a remainder, whose cycles no event counts. */
+#define CS_ROLLED CS_UNROLL_BY(1)
+
+/* The count is taken modulo the width. */
+CS_INLINE uint32_t cs_rotl32(uint32_t x, unsigned count)
+{
+    return x << (count & 31) | x >> (-count & 31);
+}
+
+CS_INLINE uint32_t cs_rotr32(uint32_t x, unsigned count)
+{
+    return x >> (count & 31) | x << (-count & 31);
+}
+
+CS_INLINE uint64_t cs_rotr64(uint64_t x, unsigned count)
+{
+    return x >> (count & 63) | x << (-count & 63);
+}
+
+/* Byte 0 is the least significant. */
+CS_INLINE uint32_t cs_byte(uint32_t x, unsigned place)
+{
+    return x >> 8 * place & 0xff;
+}
+
+/* These take any address. */
+
+CS_INLINE uint32_t cs_load_le32(const uint8_t *p)
+{
+    return p[0] | (uint32_t)p[1] << 8 | (uint32_t)p[2] << 16 | (uint32_t)p[3] << 24;
+}
+
+CS_INLINE uint32_t cs_load_be32(const uint8_t *p)
+{
+    return p[3] | (uint32_t)p[2] << 8 | (uint32_t)p[1] << 16 | (uint32_t)p[0] << 24;
+}
+
+CS_INLINE uint64_t cs_load_be64(const uint8_t *p)
+{
+    return (uint64_t)cs_load_be32(p) << 32 | cs_load_be32(p + 4);
+}
+
+CS_INLINE void cs_store_le32(uint8_t *p, uint32_t x)
+{
+    p[0] = (uint8_t)x;
+    p[1] = (uint8_t)(x >> 8);
+    p[2] = (uint8_t)(x >> 16);
+    p[3] = (uint8_t)(x >> 24);
+}
+
+CS_INLINE void cs_store_be32(uint8_t *p, uint32_t x)
+{
+    p[0] = (uint8_t)(x >> 24);
+    p[1] = (uint8_t)(x >> 16);
+    p[2] = (uint8_t)(x >> 8);
+    p[3] = (uint8_t)x;
+}
+
+CS_INLINE void cs_store_be64(uint8_t *p, uint64_t x)
+{
+    cs_store_be32(p, (uint32_t)(x >> 32));
+    cs_store_be32(p + 4, (uint32_t)x);
+}
+
+/* Little-endian word `index` of memory that is aligned to 4 bytes: one instruction on every core. */
+#if defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+typedef uint32_t __attribute__((may_alias)) cs_any_word;
+
+CS_INLINE uint32_t cs_get_word(const void *p, size_t index)
+{
+    return ((const cs_any_word *)p)[index];
+}
+
+CS_INLINE void cs_put_word(void *p, size_t index, uint32_t x)
+{
+    ((cs_any_word *)p)[index] = x;
+}
+#else
+CS_INLINE uint32_t cs_get_word(const void *p, size_t index)
+{
+    return cs_load_le32((const uint8_t *)p + 4 * index);
+}
+
+CS_INLINE void cs_put_word(void *p, size_t index, uint32_t x)
+{
+    cs_store_le32((uint8_t *)p + 4 * index, x);
+}
+#endif
+
+#endif

@@ -1,0 +1,82 @@
+"""Hashes and HMAC: the table of `common/hash.h`."""
+
+import hashlib
+import hmac
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from cyclescout.native.calls import Record, Symbol
+from cyclescout.native.library.symmetric.declaration import Message, Primitive, Program, Variant
+
+
+@dataclass(frozen=True, eq=False)
+class HashVariant(Variant):
+    compress: str
+    lanes: int = 1
+    """How many messages it hashes at once."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Hash(Primitive[HashVariant]):
+    work = "hash"
+    modes = ("digest", "hmac")
+    default_mode = "digest"
+
+    initial_state: str
+    """The name of the constant."""
+    words: Literal["le32", "be32", "be64"]
+    """The byte order and width of the state's words."""
+    digest_bytes: int
+    block_bytes: int
+    length_bytes: int = 8
+    hashlib_name: str = ""
+    """Its oracle, if `hashlib` has it."""
+    key_bits: Sequence[int] = range(8, 2049, 8)
+    """Of HMAC."""
+    default_key_bits: int = 256
+
+    def table(self, variant: HashVariant) -> Record:
+        return Record(
+            "cs_hash",
+            {
+                "compress": Symbol(variant.compress),
+                "write": Symbol(f"cs_write_{self.words}"),
+                "initial_state": Symbol(self.initial_state),
+                "digest_bytes": self.digest_bytes,
+                "block_bytes": self.block_bytes,
+                "length_bytes": self.length_bytes,
+                "is_big_endian": int(self.words != "le32"),
+                "lanes": variant.lanes,
+            },
+        )
+
+    def scratch_bytes(self, variant: HashVariant) -> int:
+        return variant.lanes * (self.digest_bytes + self.block_bytes)
+
+    def program(self, variant: HashVariant, mode: str, decrypting: bool, key_bytes: int) -> Program:
+        if mode == "hmac":
+            return Program("cs_hmac_message", self.table(variant), 2 * self.digest_bytes + self.scratch_bytes(variant))
+        return Program("cs_hash_message", self.table(variant), self.scratch_bytes(variant))
+
+    def key_bits_in(self, mode: str) -> Sequence[int]:
+        return self.key_bits if mode == "hmac" else (0,)
+
+    def output_bytes(self, message: Message) -> int:
+        return message.streams * self.digest_bytes
+
+    def refusal(self, mode: str, message_bytes: int, streams: int) -> str | None:
+        return None
+
+    def objection(self, variant: HashVariant, mode: str, decrypting: bool, streams: int) -> str | None:
+        if streams % variant.lanes:
+            return f"it hashes {variant.lanes} messages at once, so the streams must be a multiple of {variant.lanes}"
+        return None
+
+    def expected(self, message: Message) -> bytes | None:
+        if not self.hashlib_name:
+            return None
+        if message.mode == "hmac":
+            return b"".join(hmac.digest(message.key, each.data, self.hashlib_name) for each in message.split())
+        hashes = (hashlib.new(self.hashlib_name, each.data, usedforsecurity=False) for each in message.split())
+        return b"".join(each.digest() for each in hashes)

@@ -1,0 +1,51 @@
+"""Cases for every declared cipher and hash."""
+
+from dataclasses import replace
+from itertools import count, product
+from random import Random
+
+from cyclescout.explorer.spaces.symmetric.task import answer
+
+TEST_ORACLES = {}
+"""By primitive, where the product has no oracle but the tests do: a function from a message to its answer."""
+
+
+def both_ways(primitive, message, result):
+    """A message with its answer and, for a cipher, the way back."""
+    yield message, result
+    if primitive.work == "cipher":
+        yield replace(message, data=result, decrypting=True), message.data
+
+
+def fewest_streams(primitive, variant, mode):
+    return next(streams for streams in count(1) if not primitive.objection(variant, mode, False, streams))
+
+
+def published_runs(primitive, variant):
+    for vector in primitive.vectors:
+        message, result = primitive.published(vector)
+        streams = fewest_streams(primitive, variant, message.mode)
+        repeated = replace(message, data=message.data * streams, iv=message.iv * streams, streams=streams)
+        for each, expected in both_ways(primitive, repeated, result * streams):
+            yield primitive.run(variant, each, expected, f"{variant.parameters} on {vector.source}")
+
+
+def random_runs(primitive, variant, per_mode):
+    random = Random(f"{primitive.name} {variant.parameters}")
+    oracle = TEST_ORACLES.get(primitive.name, lambda message: answer(primitive, message))
+    for mode, _ in product(primitive.modes, range(per_mode)):
+        key_bits, (size, streams) = random.choice(primitive.key_bits_in(mode)), _shape(primitive, variant, mode, random)
+        message = primitive.random_message(random, mode, key_bits // 8, size, streams)
+        label = f"{variant.parameters} in {mode}, {key_bits}-bit key, {streams} × {size} bytes"
+        for each, expected in both_ways(primitive, message, oracle(message)):
+            yield primitive.run(variant, each, expected, label)
+
+
+def _shape(primitive, variant, mode, random):
+    """Long enough, or with enough streams, to fill the widest variant more than once."""
+    lanes = getattr(variant, "lanes", 1)
+    while True:
+        streams = random.choice((1, 1, random.randint(2, 2 * lanes + 2)))
+        size = random.choice((1, 8, 16)) * random.randint(1, max(4, (2 * lanes + 40) // streams))
+        if not primitive.refusal(mode, size, streams) and not primitive.objection(variant, mode, False, streams):
+            return size, streams
