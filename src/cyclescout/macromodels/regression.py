@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations
 
@@ -14,6 +14,7 @@ from sklearn.model_selection import KFold
 from sklearn.tree import DecisionTreeRegressor
 from statsmodels.regression.linear_model import WLS
 
+from cyclescout.macromodels.event_prices import common_prices
 from cyclescout.macromodels.model import Bound, Quantity, Region, Term
 from cyclescout.native.tracer import Features, Shape
 
@@ -69,6 +70,14 @@ def fit_regions(
     tolerance: float = _EXACT,
 ) -> tuple[Region, ...]:
     """A region whose relative errors have a root mean square below `tolerance` is not split."""
+    if features.sizes and features.events:
+        counted = events[:, : len(features.events)]
+        if (prices := common_prices(shapes, counted, own_cycles, total_cycles)) is not None:
+            rest = (shapes, events, own_cycles - counted @ prices, total_cycles, tolerance)
+            priced = zip(features.events, prices.tolist(), strict=True)
+            common = tuple(Term(event, (), price, 0.0, (price, price)) for event, price in priced if price)
+            regions = fit_regions(Features(features.sizes, ()), *rest)
+            return tuple(replace(region, terms=region.terms + common) for region in regions)
     sizes = [Quantity(name) for name in features.sizes]
     remainders = [Quantity(name, modulo) for modulo in _MODULI for name in features.sizes]
     differences = [Quantity(first, minus=second) for first, second in combinations(features.sizes, 2)]

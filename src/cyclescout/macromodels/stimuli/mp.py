@@ -9,6 +9,7 @@ from cyclescout.macromodels.stimuli.recipe import (
     Recipe,
     checked_run,
     edgy_number,
+    factor,
     number,
     odd_modulus,
 )
@@ -94,7 +95,7 @@ def _add_halve(routine: str, random: Random, n: int) -> Run:
 
 def _row(sign: int) -> Recipe:
     def make(routine: str, random: Random, n: int) -> Run:
-        t, a, x = number(random, n), number(random, n), number(random, 1)
+        t, a, x = number(random, n), factor(random, n), factor(random, 1)
         r = writable_limbs(n, t)
         return checked_run(routine, (r, constant_limbs(a, n), n, x), r, t + sign * a * x)
 
@@ -102,7 +103,7 @@ def _row(sign: int) -> Recipe:
 
 
 def _addmul_4(routine: str, random: Random, n: int) -> Run:
-    t, a, x = number(random, n), number(random, n), number(random, 4)
+    t, a, x = number(random, n), factor(random, n), factor(random, 4)
     r = writable_limbs(n, t)
     return checked_run(routine, (r, constant_limbs(a, n), n, constant_limbs(x, 4), writable_limbs(4)), r, t + a * x)
 
@@ -116,8 +117,8 @@ def _add_rows(routine: str, random: Random, rows: int) -> Run:
 
 def _addmul_pair(routine: str, random: Random, n: int) -> Run:
     bits = random.choice((8, 16)) if routine.endswith("narrow") else LIMB_BITS
-    t, a, b = (number(random, n) for _ in range(3))
-    x, y, r = random.getrandbits(bits), random.getrandbits(bits), writable_limbs(n + 1, t)
+    t, a, b = number(random, n), factor(random, n), factor(random, n)
+    x, y, r = factor(random, 1) % (1 << bits), factor(random, 1) % (1 << bits), writable_limbs(n + 1, t)
     arguments = (r, constant_limbs(a, n), constant_limbs(b, n), n, x, y)
     return checked_run(routine, (*arguments, bits) if bits < LIMB_BITS else arguments, r, (t + a * x + b * y) >> bits)
 

@@ -33,6 +33,13 @@ def edgy_number(random: Random, limbs: int) -> int:
     return sum(random.choice(_EDGE_LIMBS) << LIMB_BITS * place for place in range(limbs))
 
 
+def factor(random: Random, limbs: int) -> int:
+    """Some have leading zeros, or are short altogether, on which a multiplier may end early."""
+    if random.random() < 0.6:
+        return number(random, limbs)
+    return number(random, random.randrange(limbs)) or random.getrandbits(LIMB_BITS // 2)
+
+
 def odd_modulus(random: Random, limbs: int) -> int:
     """Half of them fill their top limb, as most keys do."""
     bits = limbs * LIMB_BITS - random.choice((0, random.randrange(1, LIMB_BITS - 8)))

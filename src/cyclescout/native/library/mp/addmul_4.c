@@ -3,7 +3,8 @@
 
 CS_ROUTINE void cs_mp_addmul_4(cs_limb *r, const cs_limb *a, size_t n, const cs_limb *x, cs_limb *high)
 {
-    CS_TRACE((n), ());
+    CS_TRACE((n), (short_factors, short_pairs));
+    CS_COUNT_SHORT(a, n, x, 4);
     cs_limb x0 = x[0], x1 = x[1], x2 = x[2], x3 = x[3];
     /* What is still to be added at columns i to i + 3. */
     cs_limb c0 = 0, c1 = 0, c2 = 0, c3 = 0;

@@ -3,7 +3,9 @@
 CS_ROUTINE void cs_mp_addmul_pair(cs_limb *restrict r, const cs_limb *a, const cs_limb *b, size_t n, cs_limb x,
                                   cs_limb y)
 {
-    CS_TRACE((n), ());
+    CS_TRACE((n), (short_factors, short_pairs));
+    CS_COUNT_SHORT(a, n, &x, 1);
+    CS_COUNT_SHORT(b, n, &y, 1);
     cs_double_limb first = cs_multiply_add(a[0], x, r[0], 0);
     cs_double_limb second = cs_multiply_add(b[0], y, (cs_limb)first, 0);
     CS_UNROLL

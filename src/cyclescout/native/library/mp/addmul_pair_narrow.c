@@ -3,7 +3,8 @@
 CS_ROUTINE void cs_mp_addmul_pair_narrow(cs_limb *restrict r, const cs_limb *a, const cs_limb *b, size_t n, cs_limb x,
                                          cs_limb y, unsigned bits)
 {
-    CS_TRACE((n), ());
+    CS_TRACE((n), (short_pairs));
+    CS_COUNT(short_pairs, cs_short_limbs(a, n) + cs_short_limbs(b, n));
     /* Two products of 48 bits leave room, so one accumulator serves both. */
     cs_double_limb sum = cs_multiply_add(a[0], x, r[0], 0) + (cs_double_limb)b[0] * y;
     CS_UNROLL

@@ -2,7 +2,8 @@
  * Natural numbers as arrays of 32-bit limbs, least significant first.
  *
  * Lengths are in limbs and at least 1, unless a routine allows 0. A result may be one of the operands only where
- * its comment says so. The time of a routine that declares events reveals something of its operands.
+ * its comment says so. The time of a routine that declares events reveals something of its operands;
+ * for short factors, only on a multiplier that ends early.
  */
 #ifndef CS_MP_H
 #define CS_MP_H
@@ -108,6 +109,29 @@ CS_INLINE cs_double_limb cs_multiply_add(cs_limb x, cs_limb y, cs_limb u, cs_lim
 {
     return (cs_double_limb)x * y + u + v;
 }
+
+/*
+ * Some multipliers end early on a factor of at most 16 bits. For the products of each limb of a with each of x, this
+ * counts such factors, and the products that have two.
+ */
+#ifdef CS_TRACING
+CS_INLINE uint32_t cs_short_limbs(const cs_limb *a, size_t n)
+{
+    uint32_t count = 0;
+    for (size_t i = 0; i < n; i++)
+        count += a[i] >> 16 == 0;
+    return count;
+}
+
+#define CS_COUNT_SHORT(a, n, x, rows)                                                                                  \
+    do {                                                                                                               \
+        size_t in_a = cs_short_limbs(a, n), in_x = cs_short_limbs(x, rows);                                            \
+        CS_COUNT(short_factors, in_a * (rows) + in_x * (n));                                                           \
+        CS_COUNT(short_pairs, in_a * in_x);                                                                            \
+    } while (0)
+#else
+#define CS_COUNT_SHORT(a, n, x, rows) ((void)0)
+#endif
 
 /* Of a limb that is not zero. */
 CS_INLINE unsigned cs_leading_zeros(cs_limb x)
