@@ -84,7 +84,7 @@ def _function(image: Image, name: str) -> str:
         raise InputError(f"The program has no function {name[:80]!r}.{hint}")
     if not image.by_name[name].is_function:
         raise InputError(f"{name} is data, not a function.")
-    if not image.by_name[name].is_global and sum(each.name == name for each in image.definitions) > 1:
+    if not image.by_name[name].is_global and f"{name}#2" in image.by_name:
         raise InputError(f"Several files have a static function {name}. Rename the one to measure.")
     return name
 

@@ -3,13 +3,23 @@
 from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    StrictBool,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from cyclescout.common.documents import Document, Name, Prose
 from cyclescout.common.errors import unknown_name
 from cyclescout.native.isa import INSTRUCTION_SETS, InstructionSet
 
 MULTIPLIER_CLASSES = ("mul", "mulh", "mla", "mul_long", "mla_long", "umaal")
+AT_LEAST_CYCLES = ("latency", "interval", "taken")
+AT_MOST_CYCLES = ("fastest", "pipelined")
 # The fields of a cost that mean something for some classes only.
 _CLASSES_BY_FIELD = {
     "taken": ("branch",),
@@ -26,8 +36,9 @@ def _power_of_two(number: int) -> int:
     return number
 
 
-def _without_dash(level: object) -> object:
-    return f"O{level}".replace("O-O", "O").replace("OO", "O") if isinstance(level, str | int) else level
+def _as_level(stated: object) -> object:
+    """People write "-O2", "O2" or 2."""
+    return f"O{str(stated).removeprefix('-').removeprefix('O')}" if isinstance(stated, str | int) else stated
 
 
 Cycles = Annotated[int, Field(strict=True, ge=1, le=1000)]
@@ -63,10 +74,6 @@ class Cost(Document):
             if (getattr(self, name) or 0) > self.cycles:
                 raise ValueError(f"expected {name} to be at most cycles, which is {self.cycles}")
         return self
-
-
-AT_LEAST_CYCLES = ("latency", "interval", "taken")
-AT_MOST_CYCLES = ("fastest", "pipelined")
 
 
 class Pipeline(Document):
@@ -118,7 +125,7 @@ class Target(Document):
     isa: str
     clock_hz: Annotated[int, Field(ge=1000, le=10**11)]
     energy_pj_per_cycle: Annotated[float, Field(strict=True, gt=0, le=10**9)] | None = None
-    optimisation: Annotated[Literal["O0", "O1", "O2", "O3", "Os", "Oz"], BeforeValidator(_without_dash)] = "O2"
+    optimisation: Annotated[Literal["O0", "O1", "O2", "O3", "Os", "Oz"], BeforeValidator(_as_level)] = "O2"
     code_in: Literal["flash", "ram"] = "flash"
     provenance: Provenance = Provenance()
     timing: dict[str, Cost]
@@ -128,15 +135,29 @@ class Target(Document):
     instruction_cache: Cache = Cache()
     data_cache: Cache = Cache()
 
+    @field_validator("isa")
+    @classmethod
+    def _is_known(cls, isa: str) -> str:
+        if isa not in INSTRUCTION_SETS:
+            raise ValueError(str(unknown_name("instruction set", isa, INSTRUCTION_SETS)))
+        return isa
+
+    @field_validator("timing", mode="before")
+    @classmethod
+    def _names_classes(cls, timing: object, info: ValidationInfo) -> object:
+        """Costs of an extension that the core lacks may stay, so that changing `isa` alone takes it away."""
+        if isinstance(timing, dict) and (isa := INSTRUCTION_SETS.get(info.data.get("isa", ""))):
+            for name, cost in timing.items():
+                if name not in isa.family_classes:
+                    raise ValueError(str(unknown_name(f"{isa.name} instruction class", str(name), isa.family_classes)))
+                if not isinstance(cost, dict | Cost):
+                    raise ValueError(f"expected a table for {name}, such as {{ cycles = 1 }}")
+        return timing
+
     @model_validator(mode="after")
     def _timing_fits_the_instruction_set(self) -> Self:
-        if self.isa not in INSTRUCTION_SETS:
-            raise ValueError(f"isa: {unknown_name('instruction set', self.isa, INSTRUCTION_SETS)}")
-        # Costs of an extension that the core lacks may stay, so that changing `isa` alone takes the extension away.
         known = self.instruction_set.family_classes
         for name, cost in self.timing.items():
-            if name not in known:
-                raise ValueError(f"timing: {unknown_name(f'{self.isa} instruction class', name, known)}")
             for field, classes in _CLASSES_BY_FIELD.items():
                 if getattr(cost, field) is not None and name not in classes:
                     applies_to = ", ".join(each for each in classes if each in known) or "other instruction sets"

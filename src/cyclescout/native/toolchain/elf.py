@@ -1,5 +1,6 @@
 """Reading an image from an ELF file."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from io import BytesIO
@@ -14,14 +15,16 @@ from elftools.elf.sections import Symbol, SymbolTableSection
 from cyclescout.native.toolchain.image import Build, Definition, Image, Section, index_at
 
 
-def read_image(content: bytes, build: Build) -> Image:
+def read_image(content: bytes, build: Build | None = None) -> Image:
     elf = ELFFile(BytesIO(content))
     table = elf.get_section_by_name(".symtab")
     symbols = list(table.iter_symbols()) if isinstance(table, SymbolTableSection) else []
     global_pointer = next((symbol["st_value"] for symbol in symbols if symbol.name == "__global_pointer$"), 0)
-    image = Image(build, content, tuple(_sections(elf)), tuple(_definitions(elf, symbols)), global_pointer)
+    image = Image(
+        build or Build(), content, tuple(_sections(elf)), _named_apart(_definitions(elf, symbols)), global_pointer
+    )
     reaches: list[set[str]] = [set() for _ in image.definitions]
-    for user_address, used_address in _references(elf, symbols, image):
+    for user_address, used_address in _references(elf, symbols, image) if symbols else ():
         user, used = image.index_at(user_address), image.index_at(used_address)
         if user is not None and used is not None and user != used:
             reaches[user].add(image.definitions[used].name)
@@ -73,6 +76,20 @@ def _definitions(elf: ELFFile, symbols: list[Symbol]) -> list[Definition]:
         if (around := index_at(sized, each.address)) is None or sized[around].address == each.address
     ]
     return sorted((*labels, *sized), key=place)
+
+
+def _named_apart(definitions: list[Definition]) -> tuple[Definition, ...]:
+    """Several files may each have a static `step`. The later ones become `step#2`, `step#3` and so on."""
+    seen = Counter(each.name for each in definitions if each.is_global)
+
+    def named(definition: Definition) -> Definition:
+        if definition.is_global:
+            return definition
+        seen[definition.name] += 1
+        count = seen[definition.name]
+        return definition if count == 1 else replace(definition, name=f"{definition.name}#{count}")
+
+    return tuple(map(named, definitions))
 
 
 def _references(elf: ELFFile, symbols: list[Symbol], image: Image) -> Iterator[tuple[int, int]]:

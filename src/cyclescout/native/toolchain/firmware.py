@@ -2,8 +2,9 @@
 
 import base64
 import json
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -105,17 +106,26 @@ def _build(recipe: _Recipe, sources: Sequence[Path]) -> bytes:
             (folder / name).write_bytes(content)
             objects += [name] * name.endswith(".o")
         recipe.compiler.link(recipe.isa, _LINKER_SCRIPT, objects, "image.elf", folder)
-        usage = [line.split("\t") for path in sorted(folder.glob("*.su")) for line in path.read_text().splitlines()]
         packed = {
             "elf": base64.b64encode((folder / "image.elf").read_bytes()).decode(),
             "compiler": recipe.compiler.version,
             "flags": recipe.flags,
-            "frame_bytes": {place.rpartition(":")[2]: int(size) for place, size, _ in usage},
+            "frame_bytes": _frame_bytes(folder),
         }
         return json.dumps(packed).encode()
 
 
+def _frame_bytes(folder: Path) -> dict[str, int]:
+    """From the compiler's reports. Static functions of one name all get the largest of their frames."""
+    usage = [line.split("\t") for path in folder.glob("*.su") for line in path.read_text().splitlines()]
+    return dict(sorted((place.rpartition(":")[2], int(size)) for place, size, _ in usage))
+
+
 def _unpack(packed: bytes) -> Image:
     fields = json.loads(packed)
-    build = Build(fields["compiler"], tuple(fields["flags"]), fields["frame_bytes"])
-    return read_image(base64.b64decode(fields["elf"]), build)
+    image, reported = read_image(base64.b64decode(fields["elf"])), fields["frame_bytes"]
+    # GCC reports its clone `step.part.0` as `step.part`.
+    frames = {
+        name: reported.get(name, reported.get(re.sub(r"(\.\d+)?(#\d+)?$", "", name), 0)) for name in image.by_name
+    }
+    return replace(image, build=Build(fields["compiler"], tuple(fields["flags"]), frames))

@@ -54,8 +54,7 @@ class Image:
 
     @cached_property
     def by_name(self) -> dict[str, Definition]:
-        """A global definition hides local ones of its name."""
-        return {each.name: each for each in sorted(self.definitions, key=lambda each: each.is_global)}
+        return {definition.name: definition for definition in self.definitions}
 
     @cached_property
     def addresses(self) -> dict[str, int]:

@@ -12,7 +12,7 @@ from cyclescout.common.errors import InputError
 from cyclescout.native.isa import INSTRUCTION_SETS
 from cyclescout.native.targets import Target
 from cyclescout.native.toolchain.elf import loaded_sections, read_image
-from cyclescout.native.toolchain.image import Build, Image
+from cyclescout.native.toolchain.image import Image
 
 MAX_FILE_BYTES = 256 << 20
 MAX_LOADED_BYTES = 64 << 20
@@ -34,7 +34,7 @@ def load_elf(path: Path, target: Target) -> Image:
         elf = _whole_file(path, content)
         _check_core(path, elf, target)
         _check_layout(path, elf)
-        image = read_image(content, Build())
+        image = read_image(content)
     except InputError:
         raise
     except Exception as error:

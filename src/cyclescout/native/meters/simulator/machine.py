@@ -175,13 +175,8 @@ class Machine:
         return int(outcome.cycles)
 
     def _accounts(self) -> dict[str, Account]:
-        charged = self._charged
-        by_name: dict[str, list[int]] = {}
-        for index in np.flatnonzero(charged[:, 0]).tolist():
-            # Local functions of several files may share a name.
-            name = self._coster.payers[index]
-            by_name[name] = [a + b for a, b in zip(by_name.get(name, (0, 0, 0)), charged[index].tolist(), strict=True)]
-        return {name: Account(*figures) for name, figures in by_name.items()}
+        payers = np.flatnonzero(self._charged[:, 0]).tolist()
+        return {self._coster.payers[index]: Account(*self._charged[index].tolist()) for index in payers}
 
     def _explain(self, call: Call, outcome: Outcome, cycle_limit: int) -> str:
         place = self._coster.place(outcome.block_end - 1)
