@@ -1,6 +1,5 @@
 """The cores' configurations, each with the target that claims to describe it."""
 
-import shutil
 import subprocess
 from dataclasses import dataclass
 from functools import cache
@@ -12,6 +11,7 @@ import pythondata_cpu_ibex
 import pythondata_cpu_picorv32
 
 from cyclescout.common.cache import FileCache, digest, folder_digest
+from tests.support.packages import require
 
 _HERE = Path(__file__).parent
 _EXAMPLES = _HERE.parents[2] / "examples" / "targets"
@@ -47,7 +47,7 @@ def _sources(design):
 @cache
 def bench_program(name):
     core = CORES[name]
-    assert shutil.which("verilator"), "The RTL comparison needs Verilator and g++: apt-get install verilator g++"
+    verilator = require("verilator")
     options = ["--cc", "--exe", "--build", "-j", "2", "-O3", "--x-assign", "fast", "--x-initial", "fast"]
     options += ["--no-timing", "-Wno-fatal", "-Wno-lint"]
     options += ["--top-module", "bench", f"-GFAST={int(core.is_fast)}", "-MAKEFLAGS", "OPT_FAST=-O1 OPT_GLOBAL=-O0"]
@@ -55,9 +55,7 @@ def bench_program(name):
     def build():
         with TemporaryDirectory() as scratch:
             sources = [*_sources(core.design), _HERE / f"{core.design}.sv", _HERE / "bench.cpp"]
-            result = subprocess.run(
-                ["verilator", *options, "--Mdir", scratch, *sources], capture_output=True, text=True
-            )
+            result = subprocess.run([verilator, *options, "--Mdir", scratch, *sources], capture_output=True, text=True)
             assert result.returncode == 0, result.stderr[-4000:]
             return (Path(scratch) / "Vbench").read_bytes()
 

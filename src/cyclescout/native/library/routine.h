@@ -29,7 +29,9 @@
 #ifdef __GNUC__
 #define CS_ROUTINE __attribute__((noinline))
 #define CS_INLINE static inline __attribute__((always_inline))
+#ifndef CS_UNROLL
 #define CS_UNROLL _Pragma("GCC unroll 4")
+#endif
 #else
 #define CS_ROUTINE
 #define CS_INLINE static inline
