@@ -168,7 +168,11 @@ def _proposals(problem: _Problem, rows: Indices, residuals: Floats) -> set[tuple
 def _validation_error(problem: _Problem, rows: Indices) -> float:
     design, cycles = problem.restricted(rows)
     error = len(rows) * _EXACT**2
-    for fitted, tested in _folds(len(rows)):
+    # A board's log may have lost all calls of a shape but one, which nothing else can then predict.
+    shapes = problem.shape_numbers[rows]
+    has_peers = np.bincount(shapes)[shapes] > 1
+    for fitted, fold in _folds(len(rows)):
+        tested = fold[has_peers[fold]] if has_peers.any() else fold
         coefficients = _solve(design[fitted], cycles[fitted])[0]
         error += float(np.square(cycles[tested] - design[tested] @ coefficients).sum())
     return error

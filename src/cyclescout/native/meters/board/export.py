@@ -24,7 +24,7 @@ def bench_files(bench: BenchId, script: Script, part: Part) -> dict[str, bytes]:
         bits=bench.key_bits,
         calls=f"{sum(group.run_count for group in script.groups):,}",
         script_bytes=f"{sum(len(group.content) for group in script.groups):,}",
-        ram_bytes=f"{script.arena_bytes + 4 * (script.arena_fields + script.slot_count):,}",
+        ram_bytes=f"{script.ram_bytes:,}",
     )
     files["README.md"] = readme.encode()
     for path in part.files:

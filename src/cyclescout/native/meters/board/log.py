@@ -4,7 +4,9 @@ Every reading names its bench, so it is recognised wherever it stands and whatev
 """
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import NamedTuple, Self
 
 from cyclescout.common.documents import decode_text
@@ -19,7 +21,8 @@ _BENCH = r"cs:([a-z][a-z0-9-]{0,39}):([1-9][0-9]{0,4}):([0-9a-f]{6}):([0-9a-f]{6
 _COLUMNS: tuple[str, ...] = ("bench", "call", "routine", "cycles", "result")
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]{0,32}[a-zA-Z]|[\x00-\x08\x0b-\x1f\x7f\u200b\ufeff]")
 _CELL = r'\s*(?:"([^"]*)"\s*|([^{0}]*)){0}'
-_WHOLE_NUMBER = re.compile(r"([-+]?(?:[0-9]{1,3}(?:[,.' \u202f\u2019][0-9]{3}){1,3}|[0-9]{1,10}))(?:[.,]0{1,2})?")
+_WHOLE_NUMBER = re.compile(r"([-+]?(?:[0-9]{1,3}(?:[,.' \u2019][0-9]{3}){1,3}|[0-9]{1,10}))(?:[.,]0{1,2})?")
+_SCIENTIFIC = re.compile(r"[0-9]([.,][0-9]{1,20})?e[-+]?[0-9]{1,2}")
 
 
 class BenchId(NamedTuple):
@@ -59,7 +62,7 @@ def read_log(content: bytes, source: str) -> Log:
         raise InputError(f"{source} is larger than the limit of {MAX_LOG_BYTES:,} bytes.")
     log, columns = Log(), _COLUMNS
     for number, whole in enumerate(decode_text(content).split("\n"), 1):
-        line = _TERMINAL_CODES.sub("", whole[-_MAX_LINE_CHARACTERS:])
+        line = _TERMINAL_CODES.sub("", unicodedata.normalize("NFKC", whole[-_MAX_LINE_CHARACTERS:]))
         lower = line.lower()
         if bench := BenchId.find(lower):
             if reading := _reading(bench, _cells(lower), columns):
@@ -72,7 +75,11 @@ def read_log(content: bytes, source: str) -> Log:
             named = tuple(cell.split()[-1] if "bench" in cell else cell for cell in _cells(lower))
             columns = named if set(named) >= set(_COLUMNS) else columns
     if not log.readings:
-        damage = f" Line {log.damaged_lines[0]} names a bench but cannot be read." if log.damaged_lines else ""
+        damage = (
+            f" Line {log.damaged_lines[0]} names a bench but lacks a column or a whole number."
+            if log.damaged_lines
+            else ""
+        )
         raise InputError(
             f"{source} has no readings of a bench.{damage} They are lines with the columns {', '.join(_COLUMNS)}. "
             "If it is garbled, check the console's baud rate."
@@ -104,6 +111,9 @@ def _reading(bench: BenchId, cells: list[str], columns: tuple[str, ...]) -> Read
 
 
 def _whole_number(text: str) -> int | None:
+    # Scientific notation passes only with all its digits: 1.23e+06 is a spreadsheet's rounding.
+    if _SCIENTIFIC.fullmatch(text) and int((exact := Decimal(text.replace(",", "."))).as_tuple().exponent) <= 0:
+        text = f"{exact.normalize():f}" if exact == int(exact) else ""
     found = _WHOLE_NUMBER.fullmatch(text)
     number = int(re.sub(r"[^-0-9]", "", found[1])) if found else None
     return number if number is not None and abs(number) < COUNTER_PERIOD else None

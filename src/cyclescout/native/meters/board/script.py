@@ -55,6 +55,10 @@ class Script:
     arena_fields: int
     """The most that any run needs: bytes of data, and fields of records, whose size is a pointer's."""
 
+    @property
+    def ram_bytes(self) -> int:
+        return self.arena_bytes + _WORD_BYTES * (self.arena_fields + self.slot_count)
+
 
 def write_script(named_runs: Mapping[str, Sequence[Run]]) -> Script:
     groups, every = [], []

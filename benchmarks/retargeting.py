@@ -1,0 +1,56 @@
+"""What another target costs once a workload is traced: ranking it again, and a sweep."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+from benchmarks.figures import Figure
+from cyclescout.common.parallel import core_count
+from cyclescout.explorer import Options, explore, load_target, load_workload
+from cyclescout.explorer.calibration import calibrate_space
+from cyclescout.explorer.exploration import build
+from cyclescout.explorer.spaces import SPACES
+
+WORKLOAD = "ssl-handset"
+OTHER_TARGETS = ("ibex", "picorv32", "cortex-m0plus", "cortex-m3", "cortex-m4")
+LATENCIES = 32
+
+
+def measure() -> Iterator[Figure]:
+    workload, options = load_workload(WORKLOAD), Options(verify=0)
+    explore(workload, "handset", options)
+    milliseconds = []
+    for target in map(load_target, OTHER_TARGETS):
+        calibrate_space(SPACES[workload.stages[0].space], build(target))
+        start = perf_counter()
+        explore(workload, target, options)
+        milliseconds.append(1000 * (perf_counter() - start))
+    what = f"ranking `{WORKLOAD}` for another calibrated target, the first time"
+    yield Figure(f"{what} (median of {len(milliseconds)})", median(milliseconds), "ms", at_most=100)
+    yield Figure(f"{what} (slowest)", max(milliseconds), "ms")
+    what = f"`batch` with {LATENCIES} multiplier latencies, each calibrated and verified, {core_count()} cores"
+    yield Figure(what, _sweep_seconds(), "s", at_most=60)
+
+
+def _sweep_seconds() -> float:
+    """As a whole process, in a home that has the builds and nothing else."""
+    sweep = {"field": ["timing.mul.latency", "timing.mulh.latency"], "values": f"1..{LATENCIES}"}
+    with TemporaryDirectory() as scratch:
+        home = Path(scratch)
+        (home / "cache").mkdir()
+        (home / "cache" / "builds").symlink_to(Path(os.environ["CYCLESCOUT_HOME"]) / "cache" / "builds")
+        (home / "sweep.json").write_text(
+            json.dumps({"workloads": [WORKLOAD], "targets": ["handset"], "sweeps": [sweep]})
+        )
+        command = [Path(sys.executable).with_name("cyclescout"), "batch", home / "sweep.json", "--json"]
+        start = perf_counter()
+        done = subprocess.run(command, env=os.environ | {"CYCLESCOUT_HOME": scratch}, capture_output=True, check=True)
+        seconds = perf_counter() - start
+    assert len({design["cycles"] for design in json.loads(done.stdout)["sweep"]["designs"]}) == LATENCIES
+    return seconds
