@@ -10,13 +10,14 @@ from cyclescout.native.toolchain.firmware import library_image
 from tests.support.boards import log_from_rtl
 from tests.support.rtl import run_on_rtl
 
-WORKLOADS = {"rsa-blocks": "ssl-handset"}
+WORKLOADS = {"rsa-blocks": "ssl-handset", "modern": "rsa"}
+KEY_BITS = 1024
 AFFORDABLE_CYCLES = 60_000_000
 
 
 def measure() -> Iterator[Figure]:
     for space, workload in WORKLOADS.items():
-        bench = plan_bench(space)
+        bench = plan_bench(space, KEY_BITS)
         log = log_from_rtl(bench)
         board = import_logs({"Ibex": log}, BoardFacts(name="ibex-rtl", clock_hz=100_000_000)).board
         errors = _errors_percent(workload, board)
@@ -30,9 +31,9 @@ def measure() -> Iterator[Figure]:
 
 def _errors_percent(workload, board) -> list[float]:
     """In each stage, of the best row with each value of its space's first axis."""
-    image, work = library_image(load_target("ibex")), []
-    listed = list_candidates(load_workload(workload), Options())
-    for stage, candidates in zip(explore(workload, board).stages, listed, strict=True):
+    image, options, work = library_image(load_target("ibex")), Options(bits=KEY_BITS), []
+    listed = list_candidates(load_workload(workload), options, board.capabilities)
+    for stage, candidates in zip(explore(workload, board, options).stages, listed, strict=True):
         best = {row.parameters[stage.axes[0].name]: row for row in reversed(stage.ranking)}
         rows = (row for row in best.values() if row is stage.winner or row.cycles < AFFORDABLE_CYCLES)
         work += [(row.estimated_cycles, candidates.runs[row.program]) for row in rows]
