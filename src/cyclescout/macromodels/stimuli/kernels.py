@@ -7,7 +7,7 @@ from random import Random
 from cyclescout.macromodels.stimuli.recipe import LIMB, Recipe, checked_run, number
 from cyclescout.native.calls import Buffer, Call, Constant, Run
 from cyclescout.native.library.numbers import LIMB_BITS, LIMB_BYTES, constant_limbs, writable_limbs
-from cyclescout.native.library.ring_kernels import BLOCK, KERNELS, UMAAL, Kernel
+from cyclescout.native.library.ring_kernels import BLOCK, KERNELS, Kernel
 from cyclescout.native.library.ring_methods import digit_bytes, limbs_for, round_up
 
 _SHORT_DIGITS = sorted({kernel.limb_bits for kernel in KERNELS} - {LIMB_BITS})
@@ -106,12 +106,8 @@ def _montgomery(kernel: Kernel, routine: str, random: Random, n: int) -> Run:
 def recipes() -> dict[str, Recipe]:
     blocks = multiples_of(BLOCK)
     found = {
-        "cs_subtract_if_masked": Recipe(_subtract_if, blocks),
-        "cs_subtract_if_umaal": Recipe(_subtract_if, blocks),
         "cs_subtract_if_branching": Recipe(_subtract_if),
         "cs_subtract_never": Recipe(_subtract_if),
-        "cs_select_masked": _selects(BLOCK),
-        "cs_select_multiplying": _selects(UMAAL.select_width),
         "cs_select_branching": Recipe(_select),
         "cs_ct_below": Recipe(_below, blocks),
         "cs_ct_distance": Recipe(_distance, blocks),
@@ -125,5 +121,9 @@ def recipes() -> dict[str, Recipe]:
     makers = {"add_product": _add_product, "square": _square, "reduce": _montgomery, "interleave": _montgomery}
     for kernel in KERNELS:
         accepts = multiples_of(kernel.granule)
+        found |= {
+            kernel.select: _selects(kernel.granule),
+            kernel.instructions.subtract_if: Recipe(_subtract_if, blocks),
+        }
         found |= {kernel.routine(name): Recipe(partial(make, kernel), accepts) for name, make in makers.items()}
     return found

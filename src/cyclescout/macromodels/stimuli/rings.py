@@ -114,7 +114,7 @@ def _remainder(routine: str, random: Random) -> Run:
 
 
 def _product(product: str, routine: str, random: Random) -> Run:
-    method = ring_method(STEADY_KERNEL, product, squares=random.random() < 0.6)
+    method = ring_method(STEADY_KERNEL, product, squares=product != "schoolbook" or random.random() < 0.6)
     n, squares = method.granule, random.random() < 0.6
     a, b, t = number(random, n), number(random, n), writable_limbs(2 * n)
     first = constant_limbs(a, n)

@@ -108,7 +108,7 @@ class PkProgram:
 
     @cached_property
     def table(self) -> Record:
-        select = self.ring.kernel.instructions.select if self.ring.constant_time else "cs_select_branching"
+        select = self.ring.kernel.select if self.ring.constant_time else "cs_select_branching"
         return Record(
             "cs_pk_program",
             {

@@ -16,14 +16,20 @@ class Instructions:
     needs: frozenset[str] = frozenset()
     subtract_if: str = "cs_subtract_if_masked"
     select: str = "cs_select_masked"
-    select_width: int = BLOCK
 
 
 PORTABLE = Instructions("portable", "Portable C", "cs_mp_addmul_1")
 HALVES = Instructions("halves", "Portable C, with 16-bit products only", "cs_row_halves")
-THUMB = Instructions("thumb", "Thumb assembly, with 16-bit products only", "cs_row_thumb", frozenset({"thumb"}))
+THUMB = Instructions(
+    "thumb",
+    "Thumb assembly, with 16-bit products only",
+    "cs_row_thumb",
+    frozenset({"thumb"}),
+    "cs_subtract_if_thumb",
+    "cs_select_thumb",
+)
 UMAAL = Instructions(
-    "umaal", "Arm's UMAAL", "cs_row_umaal", frozenset({"umaal"}), "cs_subtract_if_umaal", "cs_select_multiplying", 8
+    "umaal", "Arm's UMAAL", "cs_row_umaal", frozenset({"umaal"}), "cs_subtract_if_umaal", "cs_select_umaal"
 )
 
 
@@ -47,6 +53,10 @@ class Kernel:
     def row(self) -> str:
         """Digits of 16 bits or fewer are for cores whose long multiplication is slow or leaks, so none is used."""
         return HALVES.row if self.limb_bits <= 16 else self.instructions.row
+
+    @property
+    def select(self) -> str:
+        return "cs_select_wide" if self.granule > BLOCK else self.instructions.select
 
     def routine(self, name: str) -> str:
         return f"cs_{self.name}_{name}"

@@ -21,6 +21,7 @@ PRODUCTS = {
     "schoolbook": Product("Schoolbook, row by row", "cs_ring_schoolbook"),
     "scanning": Product("Product scanning, column by column", "cs_ring_scanning"),
     "karatsuba": Product("Karatsuba, one level", "cs_ring_karatsuba", 1),
+    "mixed": Product("Karatsuba for products, schoolbook for squares", "cs_ring_karatsuba_products", 1),
     "karatsuba2": Product("Karatsuba, two levels", "cs_ring_karatsuba_twice", 2),
 }
 
@@ -84,8 +85,7 @@ class RingMethod:
 
     @cached_property
     def granule(self) -> int:
-        split = self.kernel.granule << PRODUCTS[self.product].karatsuba_levels
-        return max(split, self.kernel.instructions.select_width)
+        return self.kernel.granule << PRODUCTS[self.product].karatsuba_levels
 
     @cached_property
     def form(self) -> tuple[bool, int]:

@@ -145,8 +145,8 @@ def _multiplier_conflict(*values: Value) -> str | None:
             is_elaborate and squaring == "general"
         ),
         "interleaving leaves no separate product or square": reduction == "interleaved" and squaring == "dedicated",
-        "a second level of Karatsuba comes only with Montgomery's reduction": (
-            product == "karatsuba2" and reduction in ("barrett", "division")
+        "the other forms of Karatsuba come only with Montgomery's reduction": (
+            product in ("mixed", "karatsuba2") and reduction in ("barrett", "division")
         ),
     }
     return next((reason for reason, applies in conflicts.items() if applies), None)

@@ -23,17 +23,17 @@ enum { CS_BLOCK = 4 };
 
 /* r = a - flag * m, modulo 2^(32n). r may be a or m, or lie below a. */
 typedef void cs_subtract_if(cs_limb *r, const cs_limb *a, const cs_limb *m, size_t n, cs_limb flag);
-cs_subtract_if cs_subtract_if_masked, cs_subtract_if_umaal, cs_subtract_if_branching;
+cs_subtract_if cs_subtract_if_masked, cs_subtract_if_thumb, cs_subtract_if_umaal, cs_subtract_if_branching;
 
 /* For a flag that is known to be 0: a copy, to an r apart from a. */
 cs_subtract_if cs_subtract_never;
 
-/* Finds one of a table's entries, each of n limbs. It is at the address returned, which may be `room`. */
+/* Finds one of an even number of entries, each of n limbs. It is at the address returned, which may be `room`. */
 typedef const cs_limb *cs_select(cs_limb *room, const cs_limb *table, size_t entries, size_t index, size_t n);
-cs_select cs_select_masked, cs_select_branching;
+cs_select cs_select_masked, cs_select_thumb, cs_select_umaal, cs_select_branching;
 
-/* n is a multiple of 8. It multiplies by 0 or 1, so it is for cores on which that takes constant time. */
-cs_select cs_select_multiplying;
+/* For an n that is a multiple of 8, and a core with the registers for that many limbs. */
+cs_select cs_select_wide;
 
 /* 1 if a < b, and otherwise 0. */
 cs_limb cs_ct_below(const cs_limb *a, const cs_limb *b, size_t n);
@@ -56,6 +56,18 @@ CS_INLINE cs_limb cs_add_carrying(cs_limb x, cs_limb y, cs_limb *carry)
     cs_double_limb sum = (cs_double_limb)x + y + *carry;
     *carry = cs_high(sum);
     return (cs_limb)sum;
+}
+
+/* The portable cs_subtract_if, which is also the twin of the one in assembly. */
+CS_INLINE void cs_subtract_masked(cs_limb *r, const cs_limb *a, const cs_limb *m, size_t n, cs_limb flag)
+{
+    cs_limb mask = cs_mask(flag), carry = flag;
+    CS_ROLLED
+    for (const cs_limb *end = a + n; a != end; r += CS_BLOCK, a += CS_BLOCK, m += CS_BLOCK) {
+        CS_UNROLL_ALL
+        for (size_t i = 0; i < CS_BLOCK; i++)
+            r[i] = cs_add_carrying(a[i], ~m[i] & mask, &carry);
+    }
 }
 
 /* x * y + u + v from four 16-bit products: some cores have no long multiplication, and some end theirs early. */

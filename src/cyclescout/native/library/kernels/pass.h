@@ -39,9 +39,6 @@ CS_INLINE cs_limb cs_drain(cs_pending *pending)
 CS_INLINE void cs_loop(cs_pending *pending, cs_limb *t, size_t drop, const cs_limb *a, size_t n, const cs_limb *x,
                        size_t width)
 {
-#ifdef CS_OWN_LOOP
-    pending[0] = cs_own_loop(pending[0], t, drop, a, n, x[0], width);
-#else
     const cs_limb *end = a + n;
     CS_ROLLED
     do {
@@ -53,20 +50,23 @@ CS_INLINE void cs_loop(cs_pending *pending, cs_limb *t, size_t drop, const cs_li
         t += width;
         a += width;
     } while (a != end);
-#endif
 }
 
 /* Takes n columns from t and a, and stores each `drop` places lower, which is 0 or CS_ROWS. See cs_loop for n. */
 CS_INLINE void cs_pass(cs_pending *pending, cs_limb *t, size_t drop, const cs_limb *a, size_t n, const cs_limb *x)
 {
+#ifdef CS_OWN_LOOP
+    cs_own_loop(pending, t, drop, a, n, x);
+#else
     cs_loop(pending, t, drop, a, n, x, CS_COLUMNS);
+#endif
 }
 
-/* The same for any multiple of CS_ROWS. */
+/* The same for any multiple of CS_ROWS. Only with one row can that be no multiple of CS_COLUMNS. */
 CS_INLINE void cs_uneven_pass(cs_pending *pending, cs_limb *t, size_t drop, const cs_limb *a, size_t n,
                               const cs_limb *x)
 {
-    size_t odd = CS_ROWS % CS_COLUMNS ? n % CS_COLUMNS : 0;
+    size_t odd = CS_ROWS == 1 ? n % CS_COLUMNS : 0;
     if (odd)
         cs_loop(pending, t, drop, a, odd, x, 1);
     if (n != odd)

@@ -1,4 +1,7 @@
-/* A kernel's four routines, named by CS_KERNEL. kernel.h has their contracts. */
+/*
+ * A kernel's four routines, named by CS_KERNEL. kernel.h has their contracts.
+ * A step may bring a routine's body of its own, as cs_own_*, with the same contract.
+ */
 #include "kernels/pass.h"
 
 cs_add_product CS_KERNEL(add_product);
@@ -60,26 +63,28 @@ CS_INLINE cs_limb cs_reduction_rows(cs_limb *t, size_t drop, const cs_limb *m, s
 CS_ROUTINE void CS_KERNEL(add_product)(cs_limb *t, const cs_limb *a, size_t n, const cs_limb *x, size_t rows)
 {
     CS_TRACE((n, rows), ());
+#ifdef CS_OWN_ADD_PRODUCT
+    cs_own_add_product(t, a, n, x, rows);
+#else
     const cs_limb *end = x + rows;
     CS_ROLLED
     do {
         cs_product_rows(t, a, n, x);
         t += CS_ROWS;
     } while ((x += CS_ROWS) != end);
+#endif
 }
 
-CS_ROUTINE void CS_KERNEL(square)(cs_limb *t, const cs_limb *a, size_t n)
+/* t[0, n) is zero, as it is for cs_own_square. */
+CS_INLINE void cs_square_rows(cs_limb *t, const cs_limb *a, size_t n)
 {
-    CS_TRACE((n), (columns));
     const cs_limb *end = a + n;
-    cs_mp_zero(t, n);
 
     /* The products above the diagonal. Row k of a pass begins at the digit after its own. */
     cs_limb *corner = t;
     CS_ROLLED
     for (const cs_limb *own = a; own != end; own += CS_ROWS, corner += 2 * CS_ROWS) {
         size_t left = (size_t)(end - own);
-        CS_COUNT(columns, left);
         cs_pending pending[CS_ROWS];
         cs_limb x[CS_ROWS];
         cs_begin_rows(pending, x, own);
@@ -104,10 +109,25 @@ CS_ROUTINE void CS_KERNEL(square)(cs_limb *t, const cs_limb *a, size_t n)
     }
 }
 
+CS_ROUTINE void CS_KERNEL(square)(cs_limb *t, const cs_limb *a, size_t n)
+{
+    CS_TRACE((n), (columns));
+    CS_COUNT(columns, n / CS_ROWS * (n - CS_ROWS) / 2);
+    cs_mp_zero(t, n);
+#ifdef CS_OWN_SQUARE
+    cs_own_square(t, a, n);
+#else
+    cs_square_rows(t, a, n);
+#endif
+}
+
 CS_ROUTINE cs_limb CS_KERNEL(reduce)(cs_limb *t, const cs_limb *m, size_t n, cs_limb inverse)
 {
     CS_TRACE((n), (columns));
     CS_COUNT(columns, n / CS_ROWS * n);
+#ifdef CS_OWN_REDUCE
+    return cs_own_reduce(t, m, n, inverse);
+#else
     const cs_limb *end = t + n;
     cs_limb carry = 0;
     CS_ROLLED
@@ -115,6 +135,7 @@ CS_ROUTINE cs_limb CS_KERNEL(reduce)(cs_limb *t, const cs_limb *m, size_t n, cs_
         carry = cs_reduction_rows(t, 0, m, n, inverse, carry);
     while ((t += CS_ROWS) != end);
     return carry;
+#endif
 }
 
 CS_ROUTINE cs_limb CS_KERNEL(interleave)(cs_limb *t, const cs_limb *a, const cs_limb *b, const cs_limb *m, size_t n,
@@ -122,13 +143,17 @@ CS_ROUTINE cs_limb CS_KERNEL(interleave)(cs_limb *t, const cs_limb *a, const cs_
 {
     CS_TRACE((n), (columns));
     CS_COUNT(columns, n / CS_ROWS * n);
+    cs_mp_zero(++t, n);
+#ifdef CS_OWN_INTERLEAVE
+    return cs_own_interleave(t, a, b, m, n, inverse);
+#else
     const cs_limb *end = b + n;
     cs_limb carry = 0;
-    cs_mp_zero(++t, n);
     CS_ROLLED
     do {
         cs_product_rows(t, a, n, b);
         carry = cs_reduction_rows(t, CS_ROWS, m, n, inverse, carry);
     } while ((b += CS_ROWS) != end);
     return carry;
+#endif
 }

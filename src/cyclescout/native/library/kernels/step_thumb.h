@@ -1,70 +1,105 @@
 /*
- * step_halves.h, with its loop in assembly for the Cortex-M0 and M0+: 23 instructions a limb. The eight registers that
- * can multiply leave room for one row only.
+ * step_halves.h, with its loops in assembly for the Cortex-M0 and M0+: 23 instructions a limb. The eight registers
+ * that can multiply leave room for one row only. pass.h and routines.h have the contracts.
  */
 #include "kernels/step_halves.h"
+#include "ct/thumb.h"
 
-#if defined(__GNUC__) && defined(__thumb__)
-/*
- * See pass.h. MULS, MOV and MOVS leave the carry flag alone. r7 may be the frame pointer, so it is saved here rather
- * than named as clobbered.
- */
-#define CS_THUMB_LOOP(width, load_offset)                                                                             \
-    __asm__ volatile(".syntax unified\n"                                                                               \
-                     "mov ip, r7\n"                                                                                    \
-                     "1:\n"                                                                                            \
-                     ".rept " #width "\n"                                                                              \
-                     "ldm r1!, {r5}\n"                                                                                 \
-                     "uxth r4, r5\n"                                                                                   \
-                     "lsrs r5, r5, #16\n"                                                                              \
-                     "movs r6, r4\n"                                                                                   \
-                     "muls r6, r3, r6\n" /* a0 x0 */                                                                   \
-                     "adds r6, r6, r2\n"                                                                               \
-                     "mov r2, r8\n"                                                                                    \
-                     "muls r4, r2, r4\n" /* a0 x1 */                                                                   \
-                     "muls r2, r5, r2\n" /* a1 x1, which gathers the next carry */                                     \
-                     "muls r5, r3, r5\n" /* a1 x0 */                                                                   \
-                     "movs r7, #0\n"                                                                                   \
-                     "adcs r2, r7\n"                                                                                   \
-                     "uxth r7, r4\n"                                                                                   \
-                     "adds r5, r5, r7\n" /* a product has room for another half */                                     \
-                     "lsrs r4, r4, #16\n"                                                                              \
-                     "ldr r7, [r0, #" #load_offset "]\n"                                                               \
-                     "adds r6, r6, r7\n"                                                                               \
-                     "adcs r2, r4\n"                                                                                   \
-                     "lsls r7, r5, #16\n"                                                                              \
-                     "lsrs r5, r5, #16\n"                                                                              \
-                     "adds r6, r6, r7\n"                                                                               \
-                     "adcs r2, r5\n"                                                                                   \
-                     "stm r0!, {r6}\n"                                                                                 \
-                     ".endr\n"                                                                                         \
-                     "cmp r1, r9\n"                                                                                    \
-                     "bne 1b\n"                                                                                        \
-                     "mov r7, ip\n"                                                                                    \
-                     : "+r"(to), "+r"(from), "+r"(carry)                                                               \
-                     : "r"(x0), "r"(x1), "r"(end)                                                                      \
-                     : "r4", "r5", "r6", "ip", "cc", "memory")
-
-CS_INLINE cs_limb cs_own_loop(cs_limb pending, cs_limb *t, size_t drop, const cs_limb *a, size_t n, cs_limb x,
-                              size_t width)
-{
-    cs_limb *first = t - drop, low = x & 0xffff, high = x >> 16;
-    const cs_limb *last = a + n;
-    register cs_limb *to __asm__("r0") = first;
-    register const cs_limb *from __asm__("r1") = a;
-    register cs_limb carry __asm__("r2") = pending;
-    register cs_limb x0 __asm__("r3") = low;
-    register cs_limb x1 __asm__("r8") = high;
-    register const cs_limb *end __asm__("r9") = last;
-    if (width == 1 && drop)
-        CS_THUMB_LOOP(1, 4);
-    else if (width == 1)
-        CS_THUMB_LOOP(1, 0);
-    else if (drop)
-        CS_THUMB_LOOP(4, 4);
-    else
-        CS_THUMB_LOOP(4, 0);
-    return carry;
-}
+#ifdef CS_THUMB_ASSEMBLY
 #define CS_OWN_LOOP
+#define CS_OWN_SQUARE
+#define CS_OWN_REDUCE
+
+/* Splits the multiplier in r3 into r3 and r8, and clears the carry, r2. */
+#define CS_BEGIN_ROW "lsrs r4, r3, #16\n mov r8, r4\n uxth r3, r3\n movs r2, #0\n"
+
+/* r0 walks t, and r1 the other operand up to r9. MULS, MOV and MOVS leave the carry flag alone. */
+#define CS_COLUMN_BYTES 46
+#define CS_ROW(width, load_offset)                                                                                     \
+    "1: .rept " CS_TEXT(width) "\n"                                                                                    \
+    "ldm r1!, {r5}\n uxth r4, r5\n lsrs r5, r5, #16\n"                                                                 \
+    "movs r6, r4\n muls r6, r3, r6\n adds r6, r6, r2\n" /* a0 x0 + carry */                                            \
+    "mov r2, r8\n muls r4, r2, r4\n"                    /* a0 x1 */                                                    \
+    "muls r2, r5, r2\n"                                 /* a1 x1, which gathers the next carry */                      \
+    "muls r5, r3, r5\n"                                 /* a1 x0 */                                                    \
+    "movs r7, #0\n adcs r2, r7\n"                                                                                      \
+    "uxth r7, r4\n adds r5, r5, r7\n lsrs r4, r4, #16\n" /* a product has room for another half */                     \
+    "ldr r7, [r0, #" #load_offset "]\n adds r6, r6, r7\n adcs r2, r4\n"                                                \
+    "lsls r7, r5, #16\n lsrs r5, r5, #16\n adds r6, r6, r7\n adcs r2, r5\n"                                            \
+    "stm r0!, {r6}\n"                                                                                                  \
+    ".endr\n cmp r1, r9\n bne 1b\n"
+
+#define CS_ROW_STATEMENT(width, load_offset)                                                                           \
+    __asm__ volatile(CS_THUMB(CS_BEGIN_ROW CS_ROW(width, load_offset))                                                 \
+                     : "+r"(to), "+r"(from), "=&r"(carry), "+r"(multiplier)                                            \
+                     : "r"(end)                                                                                        \
+                     : "r8", CS_THUMB_CLOBBERS)
+
+/* With one row, a whole pass is one loop, and begins with nothing pending. */
+CS_INLINE void cs_own_loop(cs_limb *pending, cs_limb *t, size_t drop, const cs_limb *a, size_t n, const cs_limb *x)
+{
+    CS_REGISTER(cs_limb *, to, r0, t - drop);
+    CS_REGISTER(const cs_limb *, from, r1, a);
+    CS_REGISTER(cs_limb, carry, r2, 0);
+    CS_REGISTER(cs_limb, multiplier, r3, x[0]);
+    CS_REGISTER(const cs_limb *, end, r9, a + n);
+    if (drop)
+        CS_ROW_STATEMENT(CS_COLUMNS, 4);
+    else
+        CS_ROW_STATEMENT(CS_COLUMNS, 0);
+    pending[0] = carry;
+}
+
+CS_INLINE void cs_own_square(cs_limb *t, const cs_limb *a, size_t n)
+{
+    t[2 * n - 1] = 0;
+    CS_REGISTER(cs_limb *, to, r0, t + 1);
+    CS_REGISTER(const cs_limb *, end, r9, a + n);
+    CS_REGISTER(const cs_limb *, own, r10, a);
+    CS_REGISTER(const cs_limb *, first, r11, a);
+    __asm__ volatile(
+        CS_THUMB("0: mov r1, r10\n ldm r1!, {r3}\n mov r10, r1\n" CS_BEGIN_ROW
+                 /* A row whose length is no multiple of the unrolling jumps into the loop. */
+                 ".if " CS_TEXT(CS_COLUMNS) " == 4\n"
+                 "mov r4, r9\n subs r4, r1, r4\n lsls r4, r4, #28\n lsrs r4, r4, #30\n"
+                 "movs r5, #" CS_TEXT(CS_COLUMN_BYTES) "\n muls r4, r5, r4\n add pc, r4\n nop\n"
+                 ".endif\n"
+                 CS_ROW(CS_COLUMNS, 0)
+                 "str r2, [r0]\n"
+                 "mov r4, r10\n subs r4, r1, r4\n subs r0, r0, r4\n adds r0, #8\n cmp r4, #4\n bne 0b\n"
+
+                 /* Back to t, from t + 2n - 1. Then twice those products, and the diagonal. */
+                 "mov r4, r11\n subs r1, r1, r4\n lsls r1, r1, #1\n subs r0, r0, r1\n adds r0, #4\n"
+                 "mov r1, r11\n movs r2, #0\n"
+                 "2: ldm r1!, {r4}\n lsrs r5, r4, #16\n uxth r4, r4\n"
+                 "movs r6, r4\n muls r6, r5, r6\n muls r4, r4, r4\n muls r5, r5, r5\n"
+                 "lsls r7, r6, #17\n lsrs r6, r6, #15\n adds r4, r4, r7\n adcs r5, r6\n"
+                 "adds r4, r4, r2\n movs r2, #0\n adcs r5, r2\n" /* a square has room for the carry */
+                 "ldr r6, [r0]\n ldr r7, [r0, #4]\n adds r6, r6, r6\n adcs r7, r7\n adcs r2, r2\n"
+                 "adds r4, r4, r6\n adcs r5, r7\n movs r6, #0\n adcs r2, r6\n"
+                 "stm r0!, {r4, r5}\n cmp r1, r9\n bne 2b\n")
+        : "+r"(to), "+r"(own)
+        : "r"(end), "r"(first)
+        : "r1", "r2", "r3", "r8", CS_THUMB_CLOBBERS);
+}
+
+CS_INLINE cs_limb cs_own_reduce(cs_limb *t, const cs_limb *m, size_t n, cs_limb inverse)
+{
+    CS_REGISTER(cs_limb *, to, r0, t);
+    CS_REGISTER(const cs_limb *, from, r1, m);
+    CS_REGISTER(const cs_limb *, end, r9, m + n);
+    /* Twice the rows that are left, and the carry in the lowest bit: no other register is free. */
+    CS_REGISTER(size_t, state, r10, 2 * n);
+    CS_REGISTER(cs_limb, factor, r11, inverse);
+    CS_REGISTER(size_t, bytes, lr, n * sizeof *t);
+    __asm__ volatile(CS_THUMB("0: ldr r3, [r0]\n mov r4, r11\n muls r3, r4, r3\n" CS_BEGIN_ROW
+                              CS_ROW(CS_COLUMNS, 0)
+                              "ldr r4, [r0]\n mov r5, r10\n lsrs r5, r5, #1\n adcs r4, r2\n adcs r5, r5\n"
+                              "stm r0!, {r4}\n mov r4, lr\n subs r0, r0, r4\n subs r1, r1, r4\n"
+                              "subs r5, #2\n mov r10, r5\n cmp r5, #2\n bhs 0b\n")
+                     : "+r"(to), "+r"(from), "+r"(state)
+                     : "r"(end), "r"(factor), "r"(bytes)
+                     : "r2", "r3", "r8", CS_THUMB_CLOBBERS);
+    return (cs_limb)state;
+}
 #endif

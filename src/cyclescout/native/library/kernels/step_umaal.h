@@ -1,5 +1,7 @@
 /* 32-bit limbs, with Arm's UMAAL, which is a whole step. step_portable.h has the contracts. */
-#if defined(__GNUC__) && defined(__thumb2__) && defined(__ARM_FEATURE_DSP)
+#include "ct/thumb.h"
+
+#ifdef CS_UMAAL_ASSEMBLY
 #include "kernels/kernel.h"
 
 CS_INLINE cs_limb cs_step(cs_limb t, cs_limb *carry, cs_limb x, cs_limb y)

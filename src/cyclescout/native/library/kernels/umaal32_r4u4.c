@@ -3,6 +3,6 @@
 #define CS_ROWS 4
 #define CS_COLUMNS 4
 
-#include "kernels/step_umaal.h"
+#include "kernels/step_umaal_rows.h"
 
 #include "kernels/routines.h"

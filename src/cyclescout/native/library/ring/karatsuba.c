@@ -54,6 +54,18 @@ CS_ROUTINE void cs_ring_karatsuba(cs_limb *t, const cs_limb *a, const cs_limb *b
     split(t, a, b, n, method, scratch, cs_ring_schoolbook);
 }
 
+/* A square has half the products to save, for the same additions. */
+CS_ROUTINE void cs_ring_karatsuba_products(cs_limb *t, const cs_limb *a, const cs_limb *b, size_t n,
+                                           const cs_ring_method *method, cs_limb *scratch)
+{
+    CS_TRACE((), (squarings));
+    CS_COUNT(squarings, a == b);
+    if (a == b)
+        method->square(t, a, n);
+    else
+        split(t, a, b, n, method, scratch, cs_ring_schoolbook);
+}
+
 CS_ROUTINE void cs_ring_karatsuba_twice(cs_limb *t, const cs_limb *a, const cs_limb *b, size_t n,
                                         const cs_ring_method *method, cs_limb *scratch)
 {

@@ -86,7 +86,8 @@ void cs_ring_divide(cs_limb *u, size_t steps, const cs_ring_divisor *divisor, co
 void cs_ring_remainder(cs_limb *r, const cs_limb *x, size_t x_limbs, size_t shift, const cs_ring *ring,
                        cs_limb *scratch);
 
-cs_ring_product cs_ring_schoolbook, cs_ring_scanning, cs_ring_karatsuba, cs_ring_karatsuba_twice;
+cs_ring_product cs_ring_schoolbook, cs_ring_scanning, cs_ring_karatsuba, cs_ring_karatsuba_products,
+    cs_ring_karatsuba_twice;
 
 /*
  * Montgomery's residues are x R, where R is the radix to the power `digits`, and are not fully reduced. With 32-bit
