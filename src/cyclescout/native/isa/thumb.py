@@ -13,6 +13,7 @@ _CLASS_BY_MNEMONIC = class_by_mnemonic(
     {
         "alu": "adc add addw adr and asr bfc bfi bic clz cmn cmp eor lsl lsr mov movs movt movw mvn nop orn orr rbit "
         "rev rev16 revsh ror rrx rsb sbc sbfx ssat sub subs subw sxtb sxth teq tst ubfx usat uxtb uxth",
+        "status": "mrs msr",
         "load": "ldr ldrb ldrh ldrsb ldrsh",
         "store": "str strb strh",
         "load_multiple": "ldm ldmdb ldrd pop",
@@ -36,7 +37,7 @@ _DSP = re.compile(
 )
 _V6_CLASSES = (
     *("alu", "load", "store", "store_indexed", "load_multiple", "store_multiple", "load_pc", "mul"),
-    *("branch", "jump", "call", "jump_register"),
+    *("branch", "jump", "call", "jump_register", "status"),
 )
 _V7_CLASSES = (*_V6_CLASSES, "it", "mla", "mul_long", "mla_long", "div")
 _V7E_CLASSES = (*_V7_CLASSES, "umaal", "dsp")
