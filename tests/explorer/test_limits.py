@@ -1,9 +1,12 @@
+import json
 from itertools import product
 
 import pytest
 
 from cyclescout.common.errors import InputError
 from cyclescout.explorer import Options, explore, load_target, simulate
+from cyclescout.explorer.spaces import SPACES
+from cyclescout.native.toolchain.firmware import library_image
 
 AXES = {"limb_bits": [32], "product": ["schoolbook"], "reduction": ["montgomery"], "crt": ["garner"]}
 
@@ -126,6 +129,32 @@ def test_on_the_cortex_m3_rows_with_umull_fail_and_give_way():
     axes = {"product": ["schoolbook"], "reduction": ["montgomery"], "crt": ["garner"], "exponentiation": ["window4"]}
     private = explored("cortex-m3", bits=512, axes=axes, verify=1).stages[1]
     fastest = min(private.ranking, key=lambda row: row.estimated_cycles)
-    assert (fastest.parameters["limb_bits"], fastest.constant_time) == (32, "failed")
-    assert private.winner.constant_time == "passed"
-    assert private.winner.parameters["limb_bits"] <= 16
+    assert (fastest.constant_time, private.winner.constant_time) == ("failed", "passed")
+    assert "the cycles of" in fastest.warnings[-1]
+
+    target = load_target("cortex-m3")
+    image = library_image(target, SPACES["modern"].part)
+
+    def multiplies_long(row):
+        costliest = image.by_name[private.call_graphs[row.program][0].routine]
+        code = target.instruction_set.decode(image.read(costliest.address, costliest.size_bytes), costliest.address)
+        return any(each.timing_class in ("mul_long", "mla_long") for each in code)
+
+    assert (multiplies_long(fastest), multiplies_long(private.winner)) == (True, False)
+
+
+def test_the_command_takes_limits_as_people_type_them_and_shows_the_front(cyclescout, free):
+    axes = [f"--axis={name}={values[0]}" for name, values in AXES.items()]
+    limits = ("--max-ram", "2K", "--deadline-ms", "1", "--today", "private=1.5s", "--verify", "0")
+    printed = cyclescout("explore", "rsa", "--target", "ibex", "--bits", "1024", *axes, *limits).stdout
+    assert "Nothing fits the limits" in printed
+    assert "of today's" in printed
+
+    stored = json.loads(cyclescout("list", "--json").stdout)[0]["id"]
+    whole, front = (json.loads(cyclescout("show", stored, *more, "--json").stdout) for more in ((), ("--front", "ram")))
+    assert whole["provenance"]["options"]["max_ram_bytes"] == 2048
+    points, kept = (
+        {(row["estimated_cycles"], row["ram_bytes"]) for row in each["stages"][1]["ranking"]} for each in (whole, front)
+    )
+    beaten = {one for one in points for other in points - {one} if other[0] <= one[0] and other[1] <= one[1]}
+    assert kept == points - beaten

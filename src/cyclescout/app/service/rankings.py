@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
-from typing import Any, get_type_hints
+from typing import Any, Literal, get_type_hints
 
 from cyclescout.app.errors import blaming
 from cyclescout.common.errors import unknown_name
+from cyclescout.explorer.analysis.front import pareto_front
 from cyclescout.explorer.results import Row, StageResult
 from cyclescout.explorer.spaces.space import Axis, Parameters, Value
 
@@ -24,6 +25,8 @@ class RankingQuery:
     deployable: bool | None = None
     max_ram_bytes: int | None = None
     max_code_bytes: int | None = None
+    front: Literal["ram", "code"] | None = None
+    """Of the rows that pass the filters, keep those that no other beats on both cycles and this size."""
 
 
 def select_rows(stage: StageResult, query: RankingQuery) -> list[Row]:
@@ -36,6 +39,8 @@ def select_rows(stage: StageResult, query: RankingQuery) -> list[Row]:
         and _is_within(row.ram_bytes, query.max_ram_bytes)
         and _is_within(row.code_bytes, query.max_code_bytes)
     ]
+    if query.front:
+        rows = pareto_front(rows, attrgetter(f"{query.front}_bytes"))
     key = _sort_key(stage.axes, query.sort.removeprefix("-"))
     ordered = sorted((row for row in rows if key(row) is not None), key=key, reverse=query.sort.startswith("-"))
     return ordered + [row for row in rows if key(row) is None]

@@ -1,7 +1,7 @@
 """The rows of an exploration: pages of them, one broken down, one simulated."""
 
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import Body, Query, Response
 
@@ -46,9 +46,12 @@ def get_ranking(
     deployable: bool | None = None,
     max_ram_bytes: Annotated[int | None, Query(ge=0)] = None,
     max_code_bytes: Annotated[int | None, Query(ge=0)] = None,
+    front: Annotated[
+        Literal["ram", "code"] | None, Query(description="Keep the Pareto front of cycles and this size.")
+    ] = None,
 ) -> Page[Row]:
     """A page of one stage's rows."""
-    query = RankingQuery(sort, axes, deployable, max_ram_bytes, max_code_bytes)
+    query = RankingQuery(sort, axes, deployable, max_ram_bytes, max_code_bytes, front)
     return page_of(select_rows(_stage(service, id, stage), query), paging.limit, paging.offset)
 
 

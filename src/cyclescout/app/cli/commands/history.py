@@ -1,6 +1,7 @@
 """`list` and `show`."""
 
-from typing import Annotated
+from dataclasses import replace
+from typing import Annotated, Literal
 
 import typer
 
@@ -29,6 +30,9 @@ def show(
     config: Annotated[
         str | None, typer.Option(metavar="ID", help="With --stage: break this row down by routine.")
     ] = None,
+    front: Annotated[
+        Literal["ram", "code"] | None, typer.Option(help="Show the Pareto front of cycles and this size.")
+    ] = None,
     top: TopOption = 5,
     json: JsonFlag = False,
 ) -> None:
@@ -37,6 +41,7 @@ def show(
     from cyclescout.app.cli.views.breakdown import print_breakdown
     from cyclescout.app.cli.views.exploration import print_exploration
     from cyclescout.app.cli.views.listing import print_job
+    from cyclescout.app.service.rankings import RankingQuery, select_rows
     from cyclescout.app.storage.database import Database
     from cyclescout.app.storage.explorations import load_exploration
     from cyclescout.app.storage.jobs import load_job
@@ -49,6 +54,11 @@ def show(
             (print_json if json else print_job)(job)
             return
         stored = load_exploration(session, exploration_id=job.id)
+    if front:
+        query = RankingQuery(sort="cycles", front=front)
+        fronts = tuple(replace(each, ranking=tuple(select_rows(each, query))) for each in stored.result.stages)
+        stored = replace(stored, result=replace(stored.result, stages=fronts))
+        top = max(len(each.ranking) for each in fronts)
     stages = stored.result.stages if stage is None else (stored.result.stage_named(stage),)
     if config is not None:
         if len(stages) > 1:
