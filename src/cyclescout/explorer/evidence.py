@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from cyclescout.explorer.constant_time import ConstantTime, Leak, verdict
 from cyclescout.explorer.priced import PricedStage
+from cyclescout.native.meters import Simulation
 
 
 @dataclass(eq=False)
@@ -11,6 +12,7 @@ class Evidence:
     stage: PricedStage
     simulated: dict[str, int] = field(default_factory=dict)
     """Cycles, by program."""
+    longest_gaps: dict[str, int | None] = field(default_factory=dict)
     tested: dict[str, Leak | None] = field(default_factory=dict)
     """The programs whose constant time was tested."""
     suspect: dict[str, Leak] = field(default_factory=dict)
@@ -22,8 +24,9 @@ class Evidence:
         """The share by which an estimate may be too low: its models' held-out error, or any that simulation showed."""
         return max(self.stage.held_out_error, self.observed_error)
 
-    def add_simulation(self, program: str, cycles: int) -> None:
-        self.simulated[program] = cycles
+    def add_simulation(self, program: str, simulation: Simulation) -> None:
+        cycles = self.simulated[program] = simulation.cycles
+        self.longest_gaps[program] = simulation.longest_gap_cycles
         self.observed_error = max(self.observed_error, abs(self.stage.estimates[program].cycles / cycles - 1))
 
     def add_test(self, program: str, leak: Leak | None) -> None:

@@ -84,6 +84,7 @@ def explore(
         on_calibration(calibration)
 
     winners, conventional = [stage.winner for stage in results], [stage.conventional for stage in results]
+    programs = {stage: order[0] for stage, order in orders.items()}
     return Exploration(
         workload=workload.name,
         target=target.name,
@@ -99,8 +100,8 @@ def explore(
             sum(today) if len(today) == len(results) else None,
         ),
         totals_basis=weakest_basis((*winners, *conventional, *fixed)),
-        footprint=selector.footprint({stage: order[0] for stage, order in orders.items()}),
-        notes=notes_on(workload, options),
+        footprint=selector.footprint(programs),
+        notes=(*selector.callback_offer(programs), *notes_on(workload, options)),
         accuracy=accuracy_of((*stage.ranking, stage.conventional) for stage in results),
         bench_accuracy=Accuracy.of(calibrations.errors_percent)
         if isinstance(calibrations, BoardCalibrations)

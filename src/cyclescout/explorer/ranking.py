@@ -34,6 +34,7 @@ def rank_stage(priced: PricedStage, order: Sequence[str], selector: Selector) ->
             warnings=(*warnings, leak) if leak else warnings,
             constant_time=evidence.verdict(program),
             broken_limits=limits.complaints(selector.demands(priced, program)) if limits.are_set else (),
+            longest_gap_cycles=evidence.longest_gaps.get(program),
         )
 
     equivalents: dict[str, list[Configuration]] = {program: [] for program in order}

@@ -43,6 +43,8 @@ class Row:
     """What the test on the simulator found, for this target and compiler. Only verified rows are tested."""
     broken_limits: tuple[str, ...] = ()
     """A ranking has rows that break a limit only if none keeps them all."""
+    longest_gap_cycles: int | None = None
+    """Between two calls of the exported code's watchdog callback. Only a simulated row that can call back has one."""
 
     @property
     def basis(self) -> Basis:
@@ -60,12 +62,19 @@ class Row:
         """How far the estimate lies above the simulation or measurement."""
         return None if self.basis == "estimated" else 100 * (self.estimated_cycles / self.cycles - 1)
 
-    def simulated(self, cycles: int, constant_time: ConstantTime = "untested", leak: str | None = None) -> Self:
+    def simulated(
+        self,
+        cycles: int,
+        constant_time: ConstantTime = "untested",
+        leak: str | None = None,
+        longest_gap_cycles: int | None = None,
+    ) -> Self:
         """The row once it is simulated."""
         ratio, energy = cycles / self.cycles, self.estimated_energy_uj
         return replace(
             self,
             simulated_cycles=cycles,
+            longest_gap_cycles=longest_gap_cycles,
             estimated_time_ms=ratio * self.estimated_time_ms,
             estimated_energy_uj=None if energy is None else ratio * energy,
             constant_time=self.constant_time if constant_time == "untested" else constant_time,

@@ -37,6 +37,8 @@ class SimulatedRow:
     constant_time: ConstantTime = "untested"
     leak: str | None = None
     """Where the test failed."""
+    longest_gap_cycles: int | None = None
+    """Between two calls of the exported code's watchdog callback."""
 
 
 def simulate(
@@ -86,6 +88,7 @@ def simulate(
         simulate_s=seconds,
         constant_time=verdict(adjusted, leak, is_tested=bool(secret_runs)),
         leak=leak.warning if leak else None,
+        longest_gap_cycles=found.longest_gap_cycles,
     )
 
 

@@ -7,6 +7,7 @@ from cyclescout.common.progress import Progress
 from cyclescout.explorer.constant_time import find_leak
 from cyclescout.explorer.evidence import Evidence
 from cyclescout.explorer.priced import PricedStage
+from cyclescout.native.meters import Simulation
 from cyclescout.native.meters.simulator import Simulator
 
 _RUNAWAY_FACTOR = 4
@@ -30,10 +31,10 @@ class Verifier:
             return False
         # Longest first, so that no core is left alone with a long one at the end.
         pending.sort(key=lambda item: -item[0].estimates[item[1]].cycles)
-        for (stage, program), cycles in zip(
-            pending, parallel_map(self._cycles, pending, "verify", self._progress), strict=True
+        for (stage, program), simulation in zip(
+            pending, parallel_map(self._simulate, pending, "verify", self._progress), strict=True
         ):
-            self._evidence[stage].add_simulation(program, cycles)
+            self._evidence[stage].add_simulation(program, simulation)
 
         secret_runs = {
             (stage, program): runs
@@ -51,7 +52,7 @@ class Verifier:
                 self._evidence[stage].add_test(program, leak)
         return True
 
-    def _cycles(self, item: Program) -> int:
+    def _simulate(self, item: Program) -> Simulation:
         stage, program = item
         limit = _RUNAWAY_FACTOR * stage.estimates[program].cycles
-        return self._simulator.simulate(stage.candidates.runs[program], limit).cycles
+        return self._simulator.simulate(stage.candidates.runs[program], limit)

@@ -61,6 +61,8 @@ class Run:
     """Names the run in error messages."""
     part: Part = PUBLIC_KEY
     """Holds all the routines that it reaches."""
+    paced_by: str | None = None
+    """The routine before each of whose calls exported code can call back, to feed a watchdog."""
 
 
 def symbols_in(argument: Argument) -> Iterator[str]:

@@ -115,7 +115,8 @@ def record_simulation(session: Session, *, exploration_id: str, stage: str, resu
     program = before.row_named(result.config).program
 
     def updated(row: Row) -> Row:
-        return row.simulated(result.cycles, result.constant_time, result.leak) if row.program == program else row
+        found = result.cycles, result.constant_time, result.leak, result.longest_gap_cycles
+        return row.simulated(*found) if row.program == program else row
 
     stages = list(summary.result.stages)
     position = [each.name for each in stages].index(stage)

@@ -121,9 +121,8 @@ class PkProgram:
         )
 
     def public_call(self, key: PowerKey, output: Buffer, message: Constant) -> Call:
-        limbs = _raising(self.ring.sizes(key.modulus.bits), self.exponentiation.scratch)
         arguments = (self.table, key.record(self.ring), output, message, len(message.content))
-        return Call("cs_pk_rsa_public", (*arguments, Buffer(limbs * LIMB_BYTES)))
+        return Call("cs_pk_rsa_public", (*arguments, Buffer(self.public_limbs(key.modulus.bits) * LIMB_BYTES)))
 
     def private_call(self, key: PrivateKey, output: Buffer, message: Constant, random: Constant) -> Call:
         arguments = (self.table, key.record(self.ring, crt=self.crt), output, message, len(message.content))
@@ -139,14 +138,20 @@ class PkProgram:
         exponent: Constant,
         factor: Constant | None,
     ) -> Call:
-        def scratch(ring: RingSizes) -> int:
-            multiplying = ring.digits + max(ring.enter, ring.multiply) if factor else 0
-            return max(self.exponentiation.scratch(ring), multiplying)
-
         group = Record("cs_pk_group", {"modulus": p.record(self.ring), "exponent_bits": exponent_bits})
-        limbs = limbs_for(exponent_bits) + _raising(self.ring.sizes(p.bits), scratch)
+        limbs = self.group_limbs(p.bits, exponent_bits, has_factor=factor is not None)
         arguments = (self.table, group, output, base, len(base.content), exponent, factor)
         return Call("cs_pk_group_power", (*arguments, Buffer(limbs * LIMB_BYTES)))
+
+    def public_limbs(self, bits: int) -> int:
+        return _raising(self.ring.sizes(bits), self.exponentiation.scratch)
+
+    def group_limbs(self, bits: int, exponent_bits: int, *, has_factor: bool) -> int:
+        def scratch(ring: RingSizes) -> int:
+            multiplying = ring.digits + max(ring.enter, ring.multiply) if has_factor else 0
+            return max(self.exponentiation.scratch(ring), multiplying)
+
+        return limbs_for(exponent_bits) + _raising(self.ring.sizes(bits), scratch)
 
     def private_limbs(self, key: PrivateKey) -> int:
         n = self.ring.sizes(key.public.modulus.bits)

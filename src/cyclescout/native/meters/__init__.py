@@ -27,6 +27,8 @@ class Simulation:
     workspace_bytes: int
     """How far the workspace was written."""
     accounts: Mapping[str, Account]
+    longest_gap_cycles: int | None = None
+    """The longest stretch without a call of the run's `paced_by`, those at the start and the end included."""
 
     @property
     def cycles_by_routine(self) -> dict[str, int]:

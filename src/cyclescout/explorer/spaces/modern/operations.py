@@ -9,7 +9,7 @@ from cyclescout.explorer.keys import RsaPrivateKey
 from cyclescout.native.calls import Buffer, Call, Constant, Run
 from cyclescout.native.library import MODERN
 from cyclescout.native.library.pk_programs import PkProgram, PowerKey, PrivateKey
-from cyclescout.native.library.ring_methods import Modulus
+from cyclescout.native.library.ring_methods import REDUCTIONS, Modulus
 
 
 def byte_count(bits: int) -> int:
@@ -30,7 +30,8 @@ class Operation(ABC):
         call = self._call(program)
         workspace = call.arguments[-1]
         assert isinstance(workspace, Buffer)
-        return Run(call, output=self._output, workspace=workspace, expected=self._expected, label=label, part=MODERN)
+        pacer = REDUCTIONS[program.ring.reduction].routine
+        return Run(call, (), self._output, workspace, self._expected, label, part=MODERN, paced_by=pacer)
 
     def moduli(self, program: PkProgram) -> Sequence[Modulus]:
         """Those that the program exponentiates by."""

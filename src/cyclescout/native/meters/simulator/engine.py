@@ -101,7 +101,7 @@ class Observer(ctypes.Structure):
 
 
 class Outcome(ctypes.Structure):
-    _fields_ = (*_fields(c_uint64, "cycles block_end fault_address"), ("ending", c_uint32))
+    _fields_ = (*_fields(c_uint64, "cycles longest_gap block_end fault_address"), ("ending", c_uint32))
 
 
 DescribeBlock = ctypes.CFUNCTYPE(c_bool, c_uint64, c_uint32, c_void_p)
@@ -130,6 +130,7 @@ def _load() -> ctypes.CDLL:
     library.machine_add_flash.argtypes = (c_void_p, c_uint32, c_uint32)
     library.machine_add_flash.restype = c_bool
     library.machine_empty_caches.argtypes = (c_void_p,)
+    library.machine_pace.argtypes = (c_void_p, c_uint64)
     library.machine_set.argtypes = (c_void_p, c_int, c_uint64)
     library.machine_get.argtypes = (c_void_p, c_int)
     library.machine_get.restype = c_uint64

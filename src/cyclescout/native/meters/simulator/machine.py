@@ -87,17 +87,19 @@ class Machine:
         self._set_up(laid_out, cycle_limit, warm)
         memory.paint_stack()
         self._charged.fill(0)
-        cycles = self._call(laid_out.calls[-1], cycle_limit, observer)
+        self._engine.machine_pace(self._handle, self._image.by_name[run.paced_by].address if run.paced_by else 0)
+        outcome = self._call(laid_out.calls[-1], cycle_limit, observer)
         accounts, emulation = self._accounts(), self._isa.emulation
         workspace = (memory.buffers.start, run.workspace.size_bytes) if run.workspace else None
         return Simulation(
-            cycles=cycles,
+            cycles=outcome.cycles,
             instructions=sum(account.instructions for account in accounts.values()),
             returned=self._engine.machine_get(self._handle, emulation.registers[emulation.arguments[0]]),
             output=self._checked_output(run, laid_out),
             stack_bytes=max(0, memory.stack_written_bytes() - self._stacked_bytes(run.call)),
             workspace_bytes=memory.buffer_written_bytes(*workspace) if workspace else 0,
             accounts=accounts,
+            longest_gap_cycles=outcome.longest_gap if run.paced_by else None,
         )
 
     def time(self, run: Run, cycle_limit: int, *, warm: bool = False) -> int:
@@ -108,7 +110,7 @@ class Machine:
         else:
             laid_out = kept[run] = self._lay_out(run)
         self._set_up(laid_out, cycle_limit, warm)
-        cycles = self._call(laid_out.calls[-1], cycle_limit, None)
+        cycles = int(self._call(laid_out.calls[-1], cycle_limit, None).cycles)
         self._checked_output(run, laid_out)
         return cycles
 
@@ -156,7 +158,7 @@ class Machine:
         registers = tuple((emulation.registers[register], value) for register, value in values.items())
         return PreparedCall(call, registers, pack(f"<{len(stacked)}I", *stacked))
 
-    def _call(self, prepared: PreparedCall, cycle_limit: int, observer: Observer | None) -> int:
+    def _call(self, prepared: PreparedCall, cycle_limit: int, observer: Observer | None) -> Outcome:
         call, handle, set_register = prepared.call, self._handle, self._engine.machine_set
         if prepared.stacked:
             self._memory.stack.write(self._memory.stack_top - self._stacked_bytes(call), prepared.stacked)
@@ -172,7 +174,7 @@ class Machine:
         if outcome.ending != Ending.RETURNED:
             error_type = RunawayError if outcome.ending == Ending.RUNAWAY else SimulationError
             raise error_type(self._explain(call, outcome, cycle_limit))
-        return int(outcome.cycles)
+        return outcome
 
     def _accounts(self) -> dict[str, Account]:
         payers = np.flatnonzero(self._charged[:, 0]).tolist()

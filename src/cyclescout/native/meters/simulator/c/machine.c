@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 typedef struct {
-    uint64_t cycles;
+    uint64_t cycles, longest_gap;
     uint64_t block_end; /* of the last block entered */
     uint64_t fault_address;
     uint32_t ending;
@@ -115,12 +115,18 @@ uint64_t machine_get(machine *self, int number)
     return value;
 }
 
+/* The function between whose calls later runs find the longest gap. */
+void machine_pace(machine *self, uint64_t address)
+{
+    self->pacer = address;
+}
+
 /* Runs from `entry` until control reaches `exit_address`. The observer may be null. */
 void machine_run(machine *self, uint64_t entry, uint64_t exit_address, uint64_t cycle_limit, observer *watching,
                  outcome *result, account *accounts)
 {
     self->current = &self->model.start;
-    self->cycles = 0;
+    self->cycles = self->last_paced = self->longest_gap = 0;
     self->cycle_limit = cycle_limit;
     self->observer = watching;
     self->ending = RETURNED;
@@ -128,9 +134,11 @@ void machine_run(machine *self, uint64_t entry, uint64_t exit_address, uint64_t 
     if (uc_emu_start(self->engine, entry, exit_address, 0, 0) && self->ending == RETURNED)
         self->ending = TRAPPED;
     finish_block(self);
+    end_gap(self);
     pipeline_collect(&self->model, accounts);
     *result = (outcome){
         .cycles = self->cycles,
+        .longest_gap = self->longest_gap,
         .block_end = self->current->left.fall_through,
         .fault_address = self->fault_address,
         .ending = self->ending,

@@ -16,6 +16,7 @@ typedef enum { RETURNED, RUNAWAY, UNTIMED, BAD_READ, BAD_WRITE, BAD_FETCH, TRAPP
 typedef struct {
     state *current;
     uint64_t cycles, cycle_limit;
+    uint64_t pacer, last_paced, longest_gap; /* a function's address, and the cycles at and between its calls */
     step *running;
     const probe *next_probe, *probes_end; /* of the running block */
     observer *observer;
@@ -36,6 +37,13 @@ static inline void stop(machine *self, ending why)
     if (self->ending == RETURNED)
         self->ending = why;
     uc_emu_stop(self->engine);
+}
+
+static inline void end_gap(machine *self)
+{
+    uint64_t gap = self->cycles - self->last_paced;
+    self->longest_gap = gap > self->longest_gap ? gap : self->longest_gap;
+    self->last_paced = self->cycles;
 }
 
 /* Enough for a core whose blocks have no probes. */
