@@ -39,7 +39,7 @@
   }
 
   const frame = (chart, fitted) => ({
-    grid: { left: 4, right: 16, top: 28, bottom: 4, outerBoundsMode: "same", outerBoundsContain: "all" },
+    grid: { left: 4, right: 16, top: 34, bottom: 4, outerBoundsMode: "same", outerBoundsContain: "all" },
     xAxis: { ...axis(chart.x), nameLocation: "middle", nameGap: 28, scale: fitted },
     yAxis: { ...axis(chart.y), scale: fitted, nameTextStyle: { color: colour("muted"), align: "left" } },
   });
@@ -113,11 +113,12 @@
       };
     },
 
-    flows: (chart) => ({
+    // The outline keeps a band in sight where it carries next to nothing.
+    flows: (chart, outlined = { color: colour("series-first"), borderColor: colour("series-first"), borderWidth: 1 }) => ({
       series: {
         type: "sankey", left: 4, right: 120, top: 16, bottom: 16, nodeWidth: 5, nodeGap: 27, nodeAlign: "left",
-        draggable: false, emphasis: { focus: "trajectory" }, itemStyle: { color: colour("series-first") },
-        lineStyle: { color: colour("series-first"), opacity: 0.2 },
+        draggable: false, emphasis: { focus: "trajectory" }, itemStyle: outlined,
+        lineStyle: { ...outlined, opacity: 0.2 },
         label: { color: colour("ink"), fontSize: 11, lineHeight: 13, textBorderColor: colour("card"), textBorderWidth: 2.5,
           formatter: ({ name }) => chart.labels[name].replace(" ", "\n") },
         data: Object.keys(chart.labels).map((name) => ({ name })),
@@ -140,6 +141,8 @@
       resized.observe(area);
     }
     const { describe, ...option } = KINDS[chart.kind](chart);
+    // In a narrow chart, a long legend takes two lines.
+    if (option.legend?.data.join("    ").length * 7 > area.clientWidth) option.grid.top += 20;
     const tooltip = { confine: true, className: "tip", formatter: describe, backgroundColor: colour("card"),
       borderColor: colour("rule-strong"), textStyle: { color: colour("ink"), fontSize: 12 } };
     const textStyle = { fontFamily: getComputedStyle(area).fontFamily };

@@ -36,7 +36,7 @@ def fit(model: Macromodel, samples: Sequence[Sample]) -> Plot | Surface:
     if len(model.sizes) > 1:
         return surface(model, samples)
     if model.sizes:
-        return _curve(model, samples, f"Size {model.sizes[0]}", lambda sample: sample.shape[0])
+        return _curve(model, samples, f"Size: {model.sizes[0]}", lambda sample: sample.shape[0])
     if model.events:
         event = max(range(len(model.events)), key=lambda place: pvariance(each.events[place] for each in samples))
         return _curve(model, samples, f"Count of {model.events[event]}", lambda sample: sample.events[event])
@@ -81,8 +81,8 @@ def surface(model: Macromodel, samples: Sequence[Sample], title: str = "Samples 
         "Cells are the model and dots the samples' means, on one colour scale: a dot that blends in is well fitted."
         + " Events are those of the nearest sample." * bool(model.events)
         + held,
-        Scale(f"Size {model.sizes[0]}", labels=[str(x) for x in xs]),
-        Scale(f"Size {model.sizes[1]}", labels=[str(y) for y in ys]),
+        Scale(f"Size: {model.sizes[0]}", labels=[str(x) for x in xs]),
+        Scale(f"Size: {model.sizes[1]}", labels=[str(y) for y in ys]),
         _OWN_CYCLES,
         [(column, line, modelled(x, y)) for column, x in enumerate(xs) for line, y in enumerate(ys)],
         [(xs.index(shape[0]), ys.index(shape[1]), rounded(fmean(map(_own, at)))) for shape, at in by_shape.items()],
