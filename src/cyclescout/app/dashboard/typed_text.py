@@ -6,7 +6,7 @@ from cyclescout.app.dashboard.rendering import Fields
 from cyclescout.explorer.spaces.space import Value
 
 AXIS_PREFIX = "axis."
-_WHOLE = re.compile(r"-?(?:[0-9]{1,18}|[0-9]{1,3}(?:[,_'\s][0-9]{3}){1,5})")
+_WHOLE = re.compile(r"-?(?:[0-9]{1,18}|[1-9][0-9]{0,2}(?:[,_'\s][0-9]{3}){1,5})")
 _FRACTION = re.compile(r"-?[0-9]{0,18}[.,][0-9]{1,18}")
 
 

@@ -1,11 +1,9 @@
 """Reports as one HTML file."""
 
-from cyclescout.app.reports.charts import batches, paper, rankings, routines
+from cyclescout.app.reports.charts import batches, rankings
 from cyclescout.app.reports.matrix import BatchResults, Matrix
 from cyclescout.app.reports.templating import render
 from cyclescout.app.storage.explorations import StoredExploration
-from cyclescout.explorer.reproduction import Reproduction
-from cyclescout.explorer.reproduction.paper import CITATION
 
 # The chart library takes 1.2 of a report's 2 MB. These keep the rest within bounds, however large the result.
 _MAX_CHARTED_STAGES = 8
@@ -23,8 +21,3 @@ def of_batch(found: BatchResults) -> bytes:
     matrix = Matrix(found.batch)
     parts = {"matrix": matrix, "charts": batches.sweep_charts(matrix)}
     return render("batch_report.html", batch=found.batch, found=found.results, most=_MAX_LISTED, **parts).encode()
-
-
-def of_reproduction(found: Reproduction) -> bytes:
-    graph = routines.call_graph(found.call_graph, "Figure 4: the call graph of the winner that encrypts")
-    return render("reproduction_report.html", found=found, paper=paper, call_graph=graph, citation=CITATION).encode()

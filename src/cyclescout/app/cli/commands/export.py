@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from cyclescout.common.errors import InputError
+
 
 def export(
     subject_id: Annotated[
@@ -28,8 +30,10 @@ def export(
     from cyclescout.app.storage.listings import resolve_id
     from cyclescout.common.files import make_folder, write_whole
 
-    extension = output.suffix[1:].lower()
-    chosen = format_named(format_name or (extension if extension in FORMATS else "html"))
+    extension = "" if output.is_dir() else output.suffix[1:].lower()
+    if extension and not format_name and extension not in FORMATS:
+        raise InputError(f"No format has the extension .{extension[:20]}. Give --format: {', '.join(FORMATS)}.")
+    chosen = format_named(format_name or extension or "html")
     subject: StoredExploration | BatchResults
     with Database().transaction() as session:
         try:

@@ -21,7 +21,7 @@ def reproduce(
     """Write the paper's tables and figures, ours beside theirs."""
     from cyclescout.app.cli.terminal import print_json, progress_bars
     from cyclescout.app.cli.views.reproduction import print_reproduction
-    from cyclescout.app.reports import html
+    from cyclescout.app.reports.reproduction import as_html
     from cyclescout.common.files import make_folder, write_whole
     from cyclescout.explorer import load_target, reproduction
 
@@ -30,7 +30,7 @@ def reproduce(
     with progress_bars() as progress:
         found = reproduction.reproduce(loaded, checked.seed, progress)
     files = {output / f"{name}.csv": _as_csv(rows) for name, rows in found.tables.items()}
-    files[output / "report.html"] = html.of_reproduction(found)
+    files[output / "report.html"] = as_html(found)
     for path, content in files.items():
         write_whole(path, content)
     if json:
