@@ -1,15 +1,18 @@
 """What needs no browser: bad input, guards, and the reading of fields."""
 
+import json
+import re
+from base64 import b64encode
 from html import unescape
-from typing import Literal
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric import rsa
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from fastapi.testclient import TestClient
-from pydantic import BaseModel, SecretStr
+from typer.main import get_command
 
 from cyclescout.app.api.application import create_app
-from cyclescout.app.dashboard.controls import controls_of
-from cyclescout.app.dashboard.rendering import Fields
+from cyclescout.app.cli.main import app as command_line
 from cyclescout.app.dashboard.typed_text import number_or_word
 from cyclescout.app.service.context import Service
 from cyclescout.app.settings import Settings
@@ -85,19 +88,36 @@ def test_a_private_key_pasted_by_mistake_is_not_sent_back(client, path, field):
     assert "miievq" not in response.text.lower()
 
 
-def test_a_new_option_gets_a_control_and_a_key_is_never_refilled():
-    class Options(BaseModel):
-        max_ram_bytes: int | None = None
-        objective: Literal["cycles", "ram"] = "cycles"
-        key: str | None = None
-        password: SecretStr | None = None
-        table: dict[str, int] = {}
+def test_a_key_is_never_sent_back_but_its_shape_survives_an_error(client):
+    key = rsa.generate_private_key(public_exponent=3, key_size=1024)
+    # Without its armour, nothing marks it as private.
+    text = b64encode(key.private_bytes(Encoding.DER, PrivateFormat.PKCS8, NoEncryption())).decode()
+    form = {"workload": "rsa", "target": "ibex", "key": text}
+    preview = client.post("/explorations/new/preview", data=form).text
+    refused = client.post("/explorations/new", data=form | {"seed": "x", "chain": text}).text
+    assert "--key YOUR_KEY_FILE" in preview
+    assert not any(text[start : start + 16] in preview + refused for start in range(0, len(text) - 16, 8))
 
-    ram, objective, key, password = controls_of(Options)
-    fields = Fields({"max_ram_bytes": "6 144", "key": "MIIE", "password": "open"})
-    assert (ram.title, ram.read(fields), ram.refill(fields)) == ("Max RAM (bytes)", 6144, "6 144")
-    assert (objective.choices, objective.read(fields)) == (("cycles", "ram"), "cycles")
-    assert (key.read(fields), key.refill(fields), password.refill(fields)) == ("MIIE", "", "")
+    shape = unescape(re.search('name="key_earlier" value="([^"]+)"', refused)[1])
+    assert (json.loads(shape)["bits"], json.loads(shape)["prime_bits"]) == (1024, [512, 512])
+    started = client.post("/explorations/new", data=form | {"key": "", "key_earlier": shape})
+    assert shape in unescape(client.get(started.headers["location"] + "/again").text)
+
+
+def test_every_option_goes_from_the_form_to_the_command_and_back(client):
+    form = {"workload": "tls13-rsa", "target": "cortex-m4", "bits": "1024", "verify": "0", "exact": "on", "seed": "9"}
+    form |= {"setting.role": "server", "setting.client_auth": "no", "today": "server-sign=1,200,000"}
+    form |= {"max_ram_bytes": "6K", "max_code_bytes": "20 000", "deadline_ms": "2,5", "objective": "ram"}
+    started = client.post("/explorations/new", data=form | {"include_unsafe": "on"})
+    again = unescape(client.get(started.headers["location"] + "/again").text)
+    command = re.search("<pre>(cyclescout .*)</pre>", again)[1]
+    assert command == (
+        "cyclescout explore tls13-rsa --target cortex-m4 --seed 9 --bits 1024 --verify 0 --exact --set role=server "
+        "--set client_auth=no --max-ram 6144 --max-code 20000 --deadline-ms 2.5 --objective ram --include-unsafe "
+        "--today server-sign=1200000"
+    )
+    flags = {flag for each in get_command(command_line).commands["explore"].params for flag in each.opts}
+    assert set(re.findall("--[a-z-]+", command)) <= flags
 
 
 @pytest.mark.parametrize(

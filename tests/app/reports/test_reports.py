@@ -3,6 +3,7 @@ import json
 import re
 import shlex
 from dataclasses import replace
+from html import unescape
 from html.parser import HTMLParser
 from io import StringIO
 
@@ -13,7 +14,8 @@ from markdown_it import MarkdownIt
 from cyclescout.app.reports import repeat
 from cyclescout.app.reports.formats import FORMATS
 from cyclescout.app.storage.explorations import load_exploration
-from tests.support.site import FORMULA, PIPE, SCRIPT, enlarged, store_batch
+from cyclescout.explorer import Options, explore
+from tests.support.site import FORMULA, PIPE, SCRIPT, enlarged, store, store_batch
 
 TWO_MEGABYTES = 2_000_000
 
@@ -109,6 +111,18 @@ def test_json_follows_its_schema_and_is_what_the_api_gives(stored):
     assert exploration == {"schema_version": 1, **stored.client.get(f"/api/v1/explorations/{stored.odd}").json()}
     assert stored.client.get(f"/api/v1/batches/{stored.batch}").json().items() <= batch.items()
     assert len(batch["results"]) == 2
+
+
+@pytest.mark.parametrize("name", ["md", "html"])
+def test_a_report_says_when_nothing_fits_and_counts_against_today(stored, name):
+    axes = {"algorithm": [2], "block_bits": [512]}
+    options = Options(verify=0, axes=axes, max_ram_bytes=100, today={"client-sign": {"cycles": 10**8}})
+    result = explore("ssl-handset", "handset", options)
+    text = unescape(stored.report("explorations", store(stored.service, result), name).text)
+    assert "Nothing fits your limits" in text
+    assert result.footprint.broken_limits[0] in text
+    assert f"Saves {100 - result.stages[1].winner.cycles / 10**6:.1f} % on today's 100,000,000 cycles" in text
+    assert "every figure is an estimate" in text
 
 
 def test_html_stays_under_two_megabytes_however_large_the_result(stored, exploration):

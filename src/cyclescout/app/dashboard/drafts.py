@@ -13,9 +13,10 @@ from sqlalchemy.orm import Session
 
 from cyclescout.app.api.dependencies import API_PREFIX
 from cyclescout.app.api.problems import field_problems
-from cyclescout.app.dashboard.controls import Control, controls_of
+from cyclescout.app.dashboard.controls import Control, controls_of, kept
+from cyclescout.app.dashboard.offers import AxisChoice, SettingChoice, axis_choices, setting_choices
 from cyclescout.app.dashboard.rendering import Fields
-from cyclescout.app.dashboard.typed_text import numbers, ticked_axes
+from cyclescout.app.dashboard.typed_text import SETTING_PREFIX, named_values, numbers, ticked_axes
 from cyclescout.app.errors import FieldError, QueueFullError
 from cyclescout.app.reports import repeat
 from cyclescout.app.service.matrix import expand
@@ -24,33 +25,13 @@ from cyclescout.app.service.requests import BatchRequest, ExplorationRequest
 from cyclescout.app.service.submission import plan_exploration
 from cyclescout.common.cache import digest
 from cyclescout.common.errors import InputError
-from cyclescout.explorer import Options, Workload
+from cyclescout.explorer import Options
 from cyclescout.explorer.candidates import Candidates, list_candidates
-from cyclescout.explorer.spaces.space import Axis, Value
+from cyclescout.explorer.spaces.space import Value
 
 WHOLE_FORM = "form"
 """Where an error stands that no single field is to blame for."""
 _BATCH_FILE = "batch.toml"
-
-
-@dataclass(frozen=True, slots=True)
-class AxisChoice:
-    axis: Axis
-    usual: frozenset[str]
-    ticked: frozenset[str]
-
-
-def axis_choices(workloads: Sequence[Workload], ticked: dict[str, list[Value]] | None) -> list[AxisChoice]:
-    """Of the axes that all the workloads have. Without `ticked`, the usual values are."""
-    choices = []
-    for name, axis in workloads[0].declared_axes.items() if workloads else ():
-        if all(each.declared_axes.get(name) == axis for each in workloads):
-            stated = [axis.value_named(value) for value in workloads[0].axes.get(name, ())]
-            usual = frozenset(map(str, stated or [choice.value for choice in axis.choices if choice.by_default]))
-            choices.append(
-                AxisChoice(axis, usual, usual if ticked is None else frozenset(map(str, ticked.get(name, ()))))
-            )
-    return choices
 
 
 @dataclass
@@ -58,6 +39,7 @@ class Draft:
     fields: Fields
     is_batch: bool
     axes: list[AxisChoice] = field(default_factory=list)
+    settings: list[SettingChoice] = field(default_factory=list)
     errors: dict[str, str] = field(default_factory=dict)
     request: ExplorationRequest | BatchRequest | None = None
     """None while there are errors."""
@@ -77,23 +59,30 @@ class Draft:
         return [each for each in controls_of(Options) if not (self.is_batch and each.name in ("bits", "seed"))]
 
     @property
-    def axes_stamp(self) -> str:
-        """Changes with the axes on offer, so that ticks made for another workload are not applied to this one."""
-        return digest(*(f"{each.axis} {sorted(each.usual)}" for each in self.axes))[:12]
+    def offer_stamp(self) -> str:
+        """Changes with the axes and settings on offer, so that another workload's choices are not applied."""
+        return digest(*(f"{each.axis} {sorted(each.usual)}" for each in self.axes), repr(self.settings))[:12]
 
     @property
-    def public_body(self) -> dict[str, Any]:
+    def body(self) -> dict[str, Any]:
+        """Of the same request to the API. A private key is its shape by now."""
         assert self.request is not None
-        secret = {each.name for each in self.controls if each.is_secret}
-        hidden: dict[str, Any] = {"options": secret} if self.is_batch else dict.fromkeys(secret, True)
-        return self.request.model_dump(mode="json", exclude_defaults=True, exclude_none=True, exclude=hidden)
+        return self.request.model_dump(mode="json", exclude_defaults=True, exclude_none=True)
+
+    def earlier(self, control: Control) -> str:
+        """What is kept of a key that the form was sent with, as JSON. It is empty if there is none."""
+        with suppress(ValidationError):
+            read = Options.model_validate({control.name: control.read(self.fields)})
+            if shape := read.model_dump(mode="json", exclude_none=True).get(control.name):
+                return to_json(shape).decode()
+        return ""
 
     def curl(self, origin: str, *, has_tokens: bool) -> str:
         lines = [
             f"curl {shlex.quote(f'{origin}{API_PREFIX}/{self.collection}')}",
             *['-H "Authorization: Bearer $TOKEN"'] * has_tokens,
             "-H 'Content-Type: application/json'",
-            f"-d {shlex.quote(to_json(self.public_body).decode())}",
+            f"-d {shlex.quote(to_json(self.body).decode())}",
         ]
         return " \\\n  ".join(lines)
 
@@ -117,7 +106,16 @@ class Draft:
     def places(self) -> list[str]:
         """Where the form can show an error."""
         own = ["name", "bits", "seeds", "sweeps"] if self.is_batch else []
-        return ["workload", "target", "axes", *own, *(each.name for each in self.controls), WHOLE_FORM]
+        return [
+            "workload",
+            "target",
+            "axes",
+            "settings",
+            "today",
+            *own,
+            *(each.name for each in self.controls),
+            WHOLE_FORM,
+        ]
 
     def _references(self, kind: str) -> list[str]:
         """Pasted TOML joins a batch's list, and takes the place of an exploration's choice."""
@@ -137,18 +135,24 @@ class Draft:
                 narrowed[each.axis.name] = values
         return narrowed
 
+    def setting(self, choice: SettingChoice) -> str:
+        is_current = self.fields.get("offer_stamp", self.offer_stamp) == self.offer_stamp
+        return (is_current and kept(self.fields.get(SETTING_PREFIX + choice.name, "")).strip()) or choice.usual
+
     def check(self, session: Session) -> None:
         workloads, targets = self._references("workload"), self._references("target")
         resolved = []
         with suppress(InputError):  # Planning reports it.
             resolved = [resolve_workload(each) for each in workloads]
-        self.axes = axis_choices(resolved, None)
-        if self.fields.get("axes_stamp") == self.axes_stamp:
+        self.axes, self.settings = axis_choices(resolved, None), setting_choices(resolved)
+        if self.fields.get("offer_stamp") == self.offer_stamp:
             self.axes = axis_choices(resolved, ticked_axes(self.fields))
-        elif "axes_stamp" not in self.fields:
+        elif "offer_stamp" not in self.fields:
             usual: dict[str, list[Value]] = {each.axis.name: [*each.usual] for each in self.axes}
             self.axes = axis_choices(resolved, usual | ticked_axes(self.fields))
-        options = {each.name: each.read(self.fields) for each in self.controls} | {"axes": self._narrowed_axes()}
+        options = {each.name: each.read(self.fields) for each in self.controls}
+        options |= {"axes": self._narrowed_axes(), "today": named_values(kept(self.fields.get("today", "")))}
+        options["settings"] = {each.name: text for each in self.settings if (text := self.setting(each)) != each.usual}
         with self.noting_errors():
             if self.is_batch:
                 self._plan_batch(session, {"workloads": workloads, "targets": targets, "options": options})
@@ -160,8 +164,7 @@ class Draft:
         spec = plan_exploration(session, request=self.request)
         self.stages = list_candidates(spec.workload, spec.options, spec.target.capabilities)
         workload, target = (each.model_dump(mode="json", exclude_none=True) for each in (spec.workload, spec.target))
-        public = spec.options.model_copy(update={each.name: each.default for each in self.controls if each.is_secret})
-        self.recipe = repeat.recipe([(workload, target, public)])
+        self.recipe = repeat.recipe([(workload, target, spec.options)])
 
     def _plan_batch(self, session: Session, body: dict[str, Any]) -> None:
         body |= {name: numbers(self.fields.get(name, "")) for name in ("bits", "seeds")}
@@ -171,4 +174,4 @@ class Draft:
         }
         self.request = BatchRequest.model_validate(body | ({"sweeps": [sweep]} if sweep else {}))
         self.member_errors = [member.error for member in expand(session, request=self.request)]
-        self.recipe = repeat.Recipe(f"cyclescout batch {_BATCH_FILE}", {_BATCH_FILE: tomli_w.dumps(self.public_body)})
+        self.recipe = repeat.Recipe(f"cyclescout batch {_BATCH_FILE}", {_BATCH_FILE: tomli_w.dumps(self.body)})

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from cyclescout.app.dashboard.rendering import Fields, url
-from cyclescout.app.dashboard.typed_text import AXIS_PREFIX, number_or_word, ticked_axes
+from cyclescout.app.dashboard.typed_text import AXIS_PREFIX, amount, ticked_axes
 from cyclescout.app.reports.columns import FIGURES
 from cyclescout.app.service.rankings import RankingQuery, select_rows
 from cyclescout.common.errors import InputError
@@ -28,7 +28,7 @@ class RankingView:
         limits = {}
         for column in FIGURES:
             if column.is_number and (text := query.get(f"max_{column.name}", "").strip()):
-                if isinstance(limit := number_or_word(text), str):
+                if isinstance(limit := amount(column.name, text), str):
                     raise InputError(f"The limit on {column.heading} must be a number, not {text[:40]!r}.")
                 limits[column.name] = limit
         return cls(

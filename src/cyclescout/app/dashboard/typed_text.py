@@ -6,6 +6,7 @@ from cyclescout.app.dashboard.rendering import Fields
 from cyclescout.explorer.spaces.space import Value
 
 AXIS_PREFIX = "axis."
+SETTING_PREFIX = "setting."
 _WHOLE = re.compile(r"-?(?:[0-9]{1,18}|[1-9][0-9]{0,2}(?:[,_'\s][0-9]{3}){1,5})")
 _FRACTION = re.compile(r"-?[0-9]{0,18}[.,][0-9]{1,18}")
 
@@ -16,6 +17,18 @@ def number_or_word(text: str) -> int | float | str:
     if _WHOLE.fullmatch(text):
         return int(re.sub(r"[^-0-9]", "", text))
     return float(text.replace(",", ".")) if _FRACTION.fullmatch(text) else text.lower()
+
+
+def amount(name: str, text: str) -> int | float | str:
+    """For the field of this name. One in bytes also takes 6K or 6 KiB for 6,144, as the command line does."""
+    found = re.fullmatch(r"([0-9]{1,9}) ?k(i?b)?", text.strip().lower()) if name.endswith("_bytes") else None
+    return 1024 * int(found[1]) if found else number_or_word(text)
+
+
+def named_values(text: str) -> dict[str, str]:
+    """From `a=1; b=2`. A comma parts them too, unless it stands inside a number."""
+    pairs = (each.partition("=") for each in re.split(r"[;\n]|,(?![0-9])", text) if each.strip())
+    return {name.strip(): value.strip() for name, _, value in pairs}
 
 
 def numbers(text: str) -> list[int | float | str]:

@@ -56,6 +56,7 @@ FIGURES = (
     Column("ram_bytes", "RAM", "bytes", units.whole, is_cost=True),
     Column("workspace_bytes", "Workspace", "bytes", units.whole, is_cost=True),
     Column("code_bytes", "Code", "bytes", units.whole, is_cost=True),
+    Column("constant_time", "Constant time"),
     Column("deployable", "Deployable"),
 )
 """What is known of a row besides its rank, name, parameters and warnings."""

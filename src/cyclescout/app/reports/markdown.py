@@ -28,6 +28,9 @@ def of_exploration(stored: StoredExploration) -> bytes:
         f"With the winners it takes **{lines[-1][1]} ms** ({result.totals_basis}): "
         f"{summary.saving_words(totals[-1].saving_percent or 0)}.",
         _table(["All stages", ">Time (ms)", f">Cycles ({result.totals_basis})", ">Saving"], lines),
+        _text(" ".join(summary.conditions(result))),
+        "" if result.footprint.fits else "**Nothing fits your limits. These winners come nearest.**",
+        _bullets(map(_text, result.footprint.broken_limits)),
         *(block for stage in result.stages for block in _stage(result, stage)),
         "## How far to trust it",
         f"{summary.accuracy_words(result)} {summary.target_words(result)}".strip(),
@@ -51,7 +54,7 @@ def _stage(result: Exploration, stage: StageResult) -> list[str]:
         f"_{_text(stage.description)}_" if stage.description else "",
         f"The best of {units.counted(stage.configuration_count, 'configuration')} is `{winner.config}`, at "
         f"**{units.decimal(result.milliseconds(winner.cycles))} ms** ({winner.basis}): "
-        f"{summary.saving_words(stage.saving_percent)} ({stage.saving_basis}).",
+        f"{summary.saving_words(stage.saving_percent)} ({stage.saving_basis}). {summary.today_words(stage)}".strip(),
         _bullets(
             _text(f"{pick.title}: {pick.label}" + f", an estimated {pick.gain}" * bool(pick.gain))
             for pick in summary.picks(stage, winner)
@@ -98,7 +101,8 @@ def of_batch(found: BatchResults) -> bytes:
 
 def _warnings(row: Row) -> list[str]:
     title = "**Warnings**" if row.deployable else "**Do not deploy this**"
-    return [title, _bullets(map(_text, row.warnings))] if row.warnings else []
+    lists = (title, row.warnings), ("**It breaks a limit**", row.broken_limits)
+    return [block for heading, items in lists if items for block in (heading, _bullets(map(_text, items)))]
 
 
 def _recipes(results: Sequence[Exploration]) -> list[str]:

@@ -11,10 +11,13 @@ import tomli_w
 from cyclescout.explorer import Exploration, Options
 from cyclescout.explorer.boards.schema import is_board
 from cyclescout.explorer.workloads import builtin_workloads
+from cyclescout.explorer.workloads.settings import as_typed
 from cyclescout.native.targets import builtin_targets
 
-_FLAGS = {"axes": "--axis"}
+_FLAGS = {"axes": "--axis", "settings": "--set", "max_ram_bytes": "--max-ram", "max_code_bytes": "--max-code"}
 """Where an option's flag is not its own name."""
+_FILES = {"key": "YOUR_KEY_FILE", "chain": "THEIR_CERTIFICATES_FILE"}
+"""Only the user has these."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,11 +52,19 @@ def _flags(options: Options) -> list[str]:
     words = []
     for name, value in options.model_dump(mode="json", exclude_defaults=True).items():
         flag = _FLAGS.get(name, "--" + name.replace("_", "-"))
-        if isinstance(value, dict):
+        if name in _FILES:
+            words += [flag, _FILES[name]]
+        elif name == "today":
+            words += [word for each in today_words(options) for word in (flag, each)]
+        elif isinstance(value, dict):
             words += [word for key, each in value.items() for word in (flag, f"{key}={_listed(each)}")]
         else:
             words += [flag] if value is True else [flag, str(value)]
     return words
+
+
+def today_words(options: Options) -> list[str]:
+    return [f"{stage}={cost.cycles or f'{cost.ms:.15g}ms'}" for stage, cost in options.today.items()]
 
 
 def recipe_of(*results: Exploration) -> Recipe:
@@ -62,9 +73,10 @@ def recipe_of(*results: Exploration) -> Recipe:
 
 def circumstances(result: Exploration) -> list[tuple[str, str]]:
     """What else must be the same for the cycles to be."""
-    made = result.provenance
+    made, key = result.provenance, result.provenance.options.key
     return [
         ("Seed", str(result.seed)),
+        *([("Key", f"{key.kind.upper()}, {key.bits} bits")] if key else []),
         ("Cyclescout", made.cyclescout_version),
         ("Compiler", made.compiler),
         ("Flags", " ".join(made.compiler_flags)),
@@ -73,7 +85,7 @@ def circumstances(result: Exploration) -> list[tuple[str, str]]:
 
 
 def _listed(value: Any) -> str:
-    return ",".join(map(str, value)) if isinstance(value, list) else str(value)
+    return ",".join(map(str, value)) if isinstance(value, list) else as_typed(value)
 
 
 @cache

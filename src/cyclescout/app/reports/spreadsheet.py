@@ -48,6 +48,7 @@ def _lines(stage: StageResult, rows: Iterable[Row]) -> list[dict[str, Cell]]:
             "conventional": row.config == stage.conventional.config,
             **{column.name: column.value(row) for column in FIGURES},
             "warnings": " ".join(row.warnings),
+            "broken_limits": " ".join(row.broken_limits),
             **row.parameters,
         }
         for row in rows

@@ -8,6 +8,7 @@ from cyclescout.explorer.analysis import Reason, distinct_programs, reasons_for
 from cyclescout.explorer.results import Exploration, Row, StageResult
 
 RUNNER_UP_COUNT = 5
+_MAX_BROKEN_LIMITS = 5
 _NEGLIGIBLE = 0.005
 
 
@@ -34,6 +35,7 @@ def totals(result: Exploration) -> list[Total]:
     sums = result.totals
     fixed = "the first stage's winner everywhere" if sums.fixed else "the first stage's winner does not suit them all"
     listed = [
+        *([("Today", "the figures that you gave", sums.today)] if sums.today else []),
         ("Conventional", "the usual choices", sums.conventional),
         *([("Fixed", fixed, sums.fixed)] if len(result.stages) > 1 else []),
         ("Adaptive", "each stage's own winner", sums.adaptive),
@@ -52,6 +54,36 @@ def saving_words(percent: float) -> str:
     if round(percent, 1) == 0:
         return "as many cycles as the conventional choices"
     return f"{units.percent(abs(percent))} {'fewer' if percent > 0 else 'more'} cycles than the conventional choices"
+
+
+def today_words(stage: StageResult) -> str:
+    if (saving := stage.saving_against_today_percent) is None:
+        return ""
+    return (
+        f"{'Saves' if saving >= 0 else 'Adds'} {units.percent(abs(saving))} on today's {stage.today_cycles:,} cycles."
+    )
+
+
+def conditions(result: Exploration) -> list[str]:
+    """What the winners need, beside the user's limits, and what the figures leave out."""
+    footprint, asked = result.footprint, result.provenance.options
+
+    def limit(most: float | None) -> str:
+        return f" (the limit is {most:,.15g})" if most else ""
+
+    said = [f"The objective is the least {asked.objective.replace('ram', 'RAM')}."] * (asked.objective != "cycles")
+    if footprint.ram_bytes and footprint.code_bytes:
+        said.append(
+            f"The winners need {footprint.ram_bytes:,} bytes of RAM{limit(asked.max_ram_bytes)} "
+            f"and {footprint.code_bytes:,} of code{limit(asked.max_code_bytes)}."
+        )
+    if asked.deadline_ms:
+        longest = units.decimal(footprint.longest_ms)
+        said.append(
+            f"The longest operation takes an estimated {longest} ms{limit(asked.deadline_ms)}, "
+            f"with {units.percent(footprint.margin_percent, 2)} added for the model's error."
+        )
+    return [*said, *result.notes]
 
 
 def picks(stage: StageResult, row: Row) -> list[Pick]:
@@ -82,7 +114,8 @@ def winner_of_all(results: Mapping[str, Exploration], ids: Iterable[str], stage_
     """The winner that some explorations share, with every warning that any of them gave."""
     rows = [results[each].stages[stage_position].winner for each in ids]
     warnings = tuple(dict.fromkeys(warning for row in rows for warning in row.warnings))
-    return replace(rows[0], warnings=warnings, deployable=all(row.deployable for row in rows))
+    broken = tuple(dict.fromkeys(limit for row in rows for limit in row.broken_limits))[:_MAX_BROKEN_LIMITS]
+    return replace(rows[0], warnings=warnings, broken_limits=broken, deployable=all(row.deployable for row in rows))
 
 
 def accuracy_words(result: Exploration) -> str:

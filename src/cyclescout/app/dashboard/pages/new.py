@@ -2,18 +2,22 @@
 
 import tomli_w
 from fastapi import APIRouter, Request, Response
+from pydantic_core import to_json
 
 from cyclescout.app.api.dependencies import TheService
-from cyclescout.app.dashboard.controls import kept
+from cyclescout.app.dashboard.controls import controls_of, kept
 from cyclescout.app.dashboard.drafts import Draft
 from cyclescout.app.dashboard.rendering import Fields, Posted, page, see
-from cyclescout.app.dashboard.typed_text import AXIS_PREFIX
+from cyclescout.app.dashboard.typed_text import AXIS_PREFIX, SETTING_PREFIX
+from cyclescout.app.reports.repeat import today_words
 from cyclescout.app.service.context import Service
 from cyclescout.app.service.references import list_targets, list_workloads
 from cyclescout.app.service.requests import BatchRequest
 from cyclescout.app.service.submission import submit_batch, submit_exploration
 from cyclescout.app.storage.jobs import load_job, load_spec
 from cyclescout.app.storage.specs import ExplorationSpec
+from cyclescout.explorer import Options
+from cyclescout.explorer.workloads.settings import as_typed
 
 router = APIRouter()
 _FIRST_CHOICES = {"workload": "ssl-handset", "target": "handset"}
@@ -36,8 +40,18 @@ def again(id: str, request: Request, service: TheService) -> Response:
         spec = load_spec(session, job_id=load_job(session, job_id=id, kind="exploration").id)
         offered = [*list_workloads(), *list_targets(session)]
     assert isinstance(spec, ExplorationSpec)
-    options = spec.options.model_dump(mode="json", exclude_defaults=True, exclude={"axes"})
-    fields = [(name, "" if value is False else str(value)) for name, value in options.items()]
+    options = spec.options.model_dump(mode="json", exclude_defaults=True, exclude={"axes", "settings", "today"})
+    fields = [("today", "; ".join(today_words(spec.options)))]
+    for control in (each for each in controls_of(Options) if each.name in options):
+        value = options[control.name]
+        is_key = control.kind == "key"
+        fields.append(
+            (control.earlier_name, to_json(value).decode())
+            if is_key
+            else (control.name, "" if value is False else str(value))
+        )
+    for name, setting in spec.workload.setting_values(spec.options.settings).items():
+        fields.append((SETTING_PREFIX + name, as_typed(setting)))
     for name, values in spec.options.axes.items():
         fields += [(AXIS_PREFIX + name, str(spec.workload.declared_axes[name].value_named(each))) for each in values]
     for kind, given in (("workload", spec.workload), ("target", spec.target)):

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
-from cyclescout.app.dashboard.drafts import axis_choices
+from cyclescout.app.dashboard.offers import axis_choices
 from cyclescout.app.dashboard.rendering import PageNumber, Pager, page, url
 from cyclescout.app.dashboard.typed_text import AXIS_PREFIX, ticked_axes
 from cyclescout.app.service.references import list_workloads, workload_named
@@ -20,10 +20,8 @@ def space(request: Request, workload: str = "ssl-handset", number: PageNumber = 
     """An axis with nothing ticked keeps its usual values."""
     chosen, ticked = workload_named(workload), ticked_axes(request.query_params)
     try:
-        stages, error = (
-            list_candidates(chosen, validate(Options, {"axes": ticked, "include_unsafe": True}, "The axes")),
-            "",
-        )
+        options = validate(Options, {"axes": ticked, "include_unsafe": True}, "The axes")
+        stages, error = list_candidates(chosen, options), ""
     except InputError as refusal:
         stages, error = [], str(refusal)
     found = distinct_configurations(stages)
