@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from cyclescout.common.cache import FileCache, digest
 from cyclescout.common.parallel import parallel_map
 from cyclescout.native.calls import Layout
-from cyclescout.native.library import LIBRARY_FOLDER, PUBLIC_KEY, source_hash
+from cyclescout.native.library import LIBRARY_FOLDER, PUBLIC_KEY, source_hash, unit_hash
 from cyclescout.native.toolchain.compiler import STRICT_FLAGS
 from cyclescout.native.toolchain.host import c_sources
 
@@ -18,16 +18,19 @@ FLAGS = ("-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all
 PLACE, LOOK_UP, CALL, READ, FREE = range(5)
 
 
+def _object(source):
+    def compile_it():
+        with TemporaryDirectory() as scratch:
+            subprocess.run(["gcc", *FLAGS, *STRICT_FLAGS, "-c", source, "-o", f"{scratch}/unit.o"], check=True)
+            return Path(scratch, "unit.o").read_bytes()
+
+    return FileCache().fetch_path("builds", digest(unit_hash(source), *FLAGS), compile_it)
+
+
 def _build(part):
+    objects = parallel_map(_object, [SERVER, *c_sources(*part.folders)])
     with TemporaryDirectory() as scratch:
-
-        def compile_one(numbered):
-            target = f"{scratch}/{numbered[0]}.o"
-            subprocess.run(["gcc", *FLAGS, *STRICT_FLAGS, "-c", numbered[1], "-o", target], check=True)
-            return target
-
-        objects = parallel_map(compile_one, list(enumerate(c_sources(*part.folders))))
-        subprocess.run(["gcc", *FLAGS, "-rdynamic", SERVER, *objects, "-o", f"{scratch}/server"], check=True)
+        subprocess.run(["gcc", *FLAGS, "-rdynamic", *objects, "-o", f"{scratch}/server"], check=True)
         return Path(scratch, "server").read_bytes()
 
 

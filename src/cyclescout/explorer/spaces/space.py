@@ -68,15 +68,19 @@ class Concern:
 class Placement(Document):
     """How a stage follows its workload's settings and the user's keys."""
 
-    when: dict[str, SettingValue] = Field(default_factory=dict)
+    when: dict[str, SettingValue | list[SettingValue]] = Field(default_factory=dict)
     unless: dict[str, SettingValue] = Field(default_factory=dict)
-    """The stage is there if every setting in `when` has its value, and none in `unless`."""
+    """The stage is there if every setting in `when` has its value, or one of its list, and none in `unless`."""
     repeat: str | None = None
     """The setting that says how many numbered copies of it there are."""
     takes: dict[str, str] = Field(default_factory=dict)
     """For some of its keys, the setting that gives the value."""
     key_from: Literal["own", "peer", "chain"] = "own"
     """The user's key, the leaf of the other party's chain, or each of that chain's issuers in turn."""
+
+    @property
+    def wanted_values(self) -> dict[str, list[SettingValue]]:
+        return {name: value if isinstance(value, list) else [value] for name, value in self.when.items()}
 
 
 class Stage(Placement, json_schema_extra={"additionalProperties": True}):

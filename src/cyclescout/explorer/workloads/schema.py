@@ -61,7 +61,8 @@ class Workload(Document):
         return self
 
     def _check_placement(self, stage: Stage) -> None:
-        for name, value in (*stage.when.items(), *stage.unless.items()):
+        wanted = ((name, value) for name, values in stage.wanted_values.items() for value in values)
+        for name, value in (*wanted, *stage.unless.items()):
             if (known := self._setting(name).value_of(name, value)) != value:
                 raise InputError(f"expected {name} = {json.dumps(known)}")
         for field, name in stage.takes.items():

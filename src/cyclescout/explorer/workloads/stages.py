@@ -65,7 +65,7 @@ def notes_on(workload: Workload, options: Options) -> tuple[str, ...]:
 
 
 def _applies(stage: Stage, values: Mapping[str, SettingValue]) -> bool:
-    wanted = all(values[name] == value for name, value in stage.when.items())
+    wanted = all(values[name] in allowed for name, allowed in stage.wanted_values.items())
     return wanted and not any(values[name] == value for name, value in stage.unless.items())
 
 

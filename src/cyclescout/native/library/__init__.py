@@ -1,5 +1,6 @@
 """The freestanding C library under exploration. `routine.h` states its conventions."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -37,6 +38,18 @@ class Part:
 PUBLIC_KEY = Part()
 """The paper's."""
 MODERN = Part(public_key=("ct", "kernels", "mp", "pk", "power", "ring"))
+
+
+@cache
+def unit_hash(source: Path) -> str:
+    """Of one file and of the library's headers that it includes, however deeply."""
+    found = [source]
+    for path in found:
+        named = (LIBRARY_FOLDER / name for name in re.findall(r'#\s*include "(.+)"', path.read_text()))
+        found += [header for header in named if header.is_file() and header not in found]
+    # A header may also be named from the file's own folder.
+    found += sorted(set(source.parent.glob("*.h")) - set(found))
+    return digest(*(each for path in found for each in (path.name, path.read_bytes())))
 
 
 @cache

@@ -3,7 +3,7 @@
 import base64
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -13,7 +13,7 @@ from cyclescout.common.cache import FileCache, digest, folder_digest
 from cyclescout.common.errors import BuildError
 from cyclescout.common.parallel import parallel_map
 from cyclescout.native.isa import InstructionSet
-from cyclescout.native.library import LIBRARY_FOLDER, PUBLIC_KEY, Part, source_hash
+from cyclescout.native.library import LIBRARY_FOLDER, PUBLIC_KEY, Part, source_hash, unit_hash
 from cyclescout.native.targets import Target
 from cyclescout.native.toolchain.cross import Compiler, compiler_for
 from cyclescout.native.toolchain.elf import read_image
@@ -56,13 +56,13 @@ def build_fingerprint(target: Target) -> str:
 
 def build_image(target: Target, sources: Sequence[Path], extra_flags: Sequence[str] = ()) -> Image:
     """Compile other C or assembly for the target, without caching. Its `elf` is the linked file."""
-    return _unpack(_build(_recipe(target, extra_flags), sources))
+    return _unpack(_build(_recipe(target, extra_flags), sources, _fresh_objects))
 
 
 @lru_cache(maxsize=128)
 def _library_image(recipe: _Recipe, part: Part) -> Image:
     key = digest(source_hash(part), _recipe_digest(recipe))
-    image = _unpack(FileCache().fetch("builds", key, lambda: _build(recipe, c_sources(*part.folders))))
+    image = _unpack(FileCache().fetch("builds", key, lambda: _build(recipe, c_sources(*part.folders), _cached_objects)))
     if any(section.is_writable for section in image.sections):
         raise BuildError("The library must have no writable globals.")
     return image
@@ -76,15 +76,20 @@ def _recipe_digest(recipe: _Recipe) -> str:
 
 
 def _helpers(recipe: _Recipe) -> dict[str, bytes]:
-    """Object files and stack reports, by name. Like a compiler's own library, they are optimised at any level."""
+    """Like a compiler's own library, they are optimised at any level."""
+    return _compiled(recipe, "helpers", c_sources(HELPERS_FOLDER), "helper", "-O2")
+
+
+def _compiled(recipe: _Recipe, key: str, sources: Sequence[Path], prefix: str, *last_flags: str) -> dict[str, bytes]:
+    """Object files and stack reports, by name."""
 
     def build() -> bytes:
         with TemporaryDirectory() as scratch:
-            _compile(recipe, c_sources(HELPERS_FOLDER), Path(scratch), "helper", "-O2")
+            _compile(recipe, sources, Path(scratch), prefix, *last_flags)
             files = {path.name: base64.b64encode(path.read_bytes()).decode() for path in Path(scratch).iterdir()}
             return json.dumps(files, sort_keys=True).encode()
 
-    packed = FileCache().fetch("builds", digest("helpers", _recipe_digest(recipe)), build)
+    packed = FileCache().fetch("builds", digest(key, _recipe_digest(recipe)), build)
     return {name: base64.b64decode(content) for name, content in json.loads(packed).items()}
 
 
@@ -98,10 +103,25 @@ def _compile(recipe: _Recipe, sources: Sequence[Path], folder: Path, prefix: str
     return parallel_map(compile_one, range(len(sources)))
 
 
-def _build(recipe: _Recipe, sources: Sequence[Path]) -> bytes:
+def _fresh_objects(recipe: _Recipe, sources: Sequence[Path], folder: Path) -> list[str]:
+    return _compile(recipe, sources, folder, "source")
+
+
+def _cached_objects(recipe: _Recipe, sources: Sequence[Path], folder: Path) -> list[str]:
+    """Parts of the library overlap, so each file is compiled once for all of them."""
+    units = parallel_map(lambda source: _compiled(recipe, unit_hash(source), [source], "unit"), sources)
+    for index, files in enumerate(units):
+        for name, content in files.items():
+            (folder / f"source{index}{Path(name).suffix}").write_bytes(content)
+    return [f"source{index}.o" for index in range(len(sources))]
+
+
+def _build(
+    recipe: _Recipe, sources: Sequence[Path], compile_all: Callable[[_Recipe, Sequence[Path], Path], list[str]]
+) -> bytes:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        objects = _compile(recipe, sources, folder, "source")
+        objects = compile_all(recipe, sources, folder)
         for name, content in _helpers(recipe).items():
             (folder / name).write_bytes(content)
             objects += [name] * name.endswith(".o")

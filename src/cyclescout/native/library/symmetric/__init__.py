@@ -5,7 +5,8 @@
 - `__init__.py`, whose `PRIMITIVES` declares it: a `BlockCipher`, `StreamCipher`, `Hash` or `Aead`.
 - `tables.py`, if some of its C is generated; see `generation.py`.
 
-Recipes for calibration and the tests against vectors and oracles all follow from the declaration.
+Recipes for calibration and the tests against vectors and oracles all follow from the declaration. To show it in the
+workload `bulk`, give it a stage there.
 """
 
 from functools import cache
