@@ -14,6 +14,7 @@ BlockOracle: TypeAlias = Callable[[bytes, bool], Callable[[bytes], bytes]]
 """From a key, and whether to decrypt, to a function of whole blocks in ECB."""
 
 ENTRY = "cs_block_message"
+SHORT_BLOCKS = "Its 64-bit blocks collide within gigabytes under one key, which reveals plaintext."
 _USUAL_BATCH_BYTES = 128
 """Enough to spread a call's own cycles thinly."""
 

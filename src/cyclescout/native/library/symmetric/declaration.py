@@ -36,6 +36,11 @@ class Variant:
     """The capabilities that a target must offer."""
 
 
+def vector_needs(bits: int) -> frozenset[str]:
+    """Of a variant that computes on registers this wide; see `common/vectors.h`."""
+    return frozenset({f"vector-{bits}"} if bits > 64 else ())
+
+
 @dataclass(frozen=True)
 class Message:
     """As `cs_message`: `data` and `iv` hold all the streams, one after the other."""

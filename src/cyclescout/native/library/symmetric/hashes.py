@@ -2,7 +2,7 @@
 
 import hashlib
 import hmac
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -32,6 +32,8 @@ class Hash(Primitive[HashVariant]):
     length_bytes: int = 8
     hashlib_name: str = ""
     """Its oracle, if `hashlib` has it."""
+    reference: Callable[[bytes], bytes] | None = None
+    """Its oracle otherwise."""
     key_bits: Sequence[int] = range(8, 2049, 8)
     """Of HMAC."""
     default_key_bits: int = 256
@@ -74,9 +76,20 @@ class Hash(Primitive[HashVariant]):
         return None
 
     def expected(self, message: Message) -> bytes | None:
+        if self.reference:
+            return b"".join(self._by_reference(self.reference, each) for each in message.split())
         if not self.hashlib_name:
             return None
         if message.mode == "hmac":
             return b"".join(hmac.digest(message.key, each.data, self.hashlib_name) for each in message.split())
         hashes = (hashlib.new(self.hashlib_name, each.data, usedforsecurity=False) for each in message.split())
         return b"".join(each.digest() for each in hashes)
+
+    def _by_reference(self, digest: Callable[[bytes], bytes], message: Message) -> bytes:
+        if message.mode != "hmac":
+            return digest(message.data)
+        key = (digest(message.key) if len(message.key) > self.block_bytes else message.key).ljust(
+            self.block_bytes, b"\0"
+        )
+        inner, outer = (bytes(byte ^ mask for byte in key) for mask in (0x36, 0x5C))
+        return digest(outer + digest(inner + message.data))

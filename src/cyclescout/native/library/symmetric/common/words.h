@@ -30,6 +30,12 @@ CS_INLINE uint64_t cs_rotr64(uint64_t x, unsigned count)
     return x >> (count & 63) | x << (-count & 63);
 }
 
+/* Its bytes in reverse order. */
+CS_INLINE uint32_t cs_swap32(uint32_t x)
+{
+    return x << 24 | (x & 0xff00) << 8 | (x >> 8 & 0xff00) | x >> 24;
+}
+
 /* Byte 0 is the least significant. */
 CS_INLINE uint32_t cs_byte(uint32_t x, unsigned place)
 {
