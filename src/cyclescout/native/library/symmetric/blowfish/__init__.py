@@ -1,0 +1,33 @@
+"""Blowfish."""
+
+from cryptography.hazmat.decrepit.ciphers.algorithms import Blowfish
+
+from cyclescout.native.library.symmetric.block_ciphers import SHORT_BLOCKS, BlockCipher, Direction, openssl_ecb
+from cyclescout.native.library.symmetric.declaration import Vector
+from cyclescout.native.library.symmetric.unrolling import rolled_and_unrolled, unrolling_option
+
+_UNROLLING = unrolling_option("blowfish", "Blowfish", "two rounds")
+_DIRECTIONS = (
+    Direction("cs_blowfish_encrypt_key_{}", "cs_blowfish_{}"),
+    Direction("cs_blowfish_decrypt_key_{}", "cs_blowfish_{}"),
+)
+_SOURCE = "Eric Young's vectors"
+
+BLOWFISH = BlockCipher(
+    name="blowfish",
+    title="Blowfish",
+    folders=("blowfish",),
+    options=(_UNROLLING,),
+    variants=rolled_and_unrolled(_UNROLLING, *_DIRECTIONS, 4 * (18 + 4 * 256), has_secret_lookups=True),
+    key_bits=range(32, 449, 8),
+    block_bytes=8,
+    weakness=f"Blowfish is obsolete. {SHORT_BLOCKS}",
+    oracle=openssl_ecb(Blowfish),
+    vectors=(
+        Vector(_SOURCE, "00" * 8, "4ef997456198dd78", key="00" * 8),
+        Vector(_SOURCE, "11" * 8, "61f9c3802281b096", key="0123456789abcdef"),
+        Vector(_SOURCE, "fedcba9876543210", "93142887ee3be15c", key="f0e1d2c3b4a5968778695a4b3c2d1e0f"),
+    ),
+)
+
+PRIMITIVES = (BLOWFISH,)

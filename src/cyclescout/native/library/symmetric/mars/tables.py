@@ -1,0 +1,8 @@
+"""MARS's S-box, which its designers drew from SHA-1."""
+
+from cyclescout.native.library.symmetric.generation import c_array
+from cyclescout.native.library.symmetric.mars.reference import SBOX
+
+
+def files() -> dict[str, str]:
+    return {"tables.c": '#include "symmetric/mars/mars.h"\n' + c_array("uint32_t", "cs_mars_sbox", SBOX)}

@@ -1,0 +1,48 @@
+"""RC4."""
+
+from cryptography.hazmat.decrepit.ciphers.algorithms import ARC4
+from cryptography.hazmat.primitives.ciphers import Cipher
+
+from cyclescout.native.library.symmetric.declaration import Option, Vector
+from cyclescout.native.library.symmetric.stream_ciphers import StreamCipher, StreamVariant
+
+_STATE = Option(
+    "rc4_state",
+    "State of RC4",
+    "What holds each of the permutation's 256 entries.",
+    {"bytes": "A byte (256 bytes)", "words": "A word (1 KB)"},
+)
+_UNROLLING = Option(
+    "rc4_unrolling",
+    "Unrolling of RC4",
+    "How many bytes one pass of the loop takes.",
+    {1: "One byte a pass", 4: "A word a pass"},
+)
+
+RC4 = StreamCipher(
+    name="rc4",
+    title="RC4",
+    folders=("rc4",),
+    options=(_STATE, _UNROLLING),
+    variants=tuple(
+        StreamVariant(
+            {_STATE.name: state, _UNROLLING.name: step},
+            f"cs_rc4_{state}_key",
+            f"cs_rc4_{state}_by_{step}",
+            context_bytes=8 + 256 * cell_bytes,
+            has_secret_lookups=True,
+        )
+        for state, cell_bytes in (("bytes", 1), ("words", 4))
+        for step in _UNROLLING.labels
+    ),
+    key_bits=(40, 56, 64, 80, 128, 192, 256),
+    iv_bytes=0,
+    weakness="RC4 is broken: its key stream is biased, and RFC 7465 forbids it in TLS.",
+    oracle=lambda key, iv, data: Cipher(ARC4(key), None).encryptor().update(data),
+    vectors=(
+        Vector("RFC 6229, 40 bits", "00" * 16, "b2396305f03dc027ccc3524a0a1118a8", key="0102030405"),
+        Vector("RFC 6229, 128 bits", "00" * 16, "9ac7cc9a609d1ef7b2932899cde41b97", key=bytes(range(1, 17)).hex()),
+    ),
+)
+
+PRIMITIVES = (RC4,)

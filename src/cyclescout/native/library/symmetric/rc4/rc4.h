@@ -1,0 +1,74 @@
+/*
+ * RC4, over a permutation of `cell`s, which it indexes by secrets. The including file defines that type, and
+ * NAME(part) to name the routines.
+ */
+#include "symmetric/common/rounds.h"
+#include "symmetric/common/stream.h"
+
+typedef struct {
+    uint32_t i, j;
+    cell cells[256];
+} rc4_context;
+
+CS_ROUTINE void NAME(key)(void *context, const uint8_t *key, size_t key_bytes, const uint8_t *iv)
+{
+    CS_TRACE((), ());
+    (void)iv;
+    rc4_context *const rc4 = context;
+    cell *const s = rc4->cells;
+    rc4->i = rc4->j = 0;
+    CS_UNROLL_BY(4)
+    for (size_t i = 0; i < 256; i++)
+        s[i] = (cell)i;
+    CS_ROLLED
+    for (size_t i = 0, j = 0, at = 0; i < 256; i++) {
+        const cell taken = s[i];
+        j = (j + taken + key[at++]) & 0xff;
+        at &= -(size_t)(at != key_bytes);
+        s[i] = s[j];
+        s[j] = taken;
+    }
+}
+
+CS_INLINE uint32_t next_byte(cell *s, size_t *i, size_t *j)
+{
+    const cell a = s[*i = (*i + 1) & 0xff], b = s[*j = (*j + a) & 0xff];
+    s[*i] = b;
+    s[*j] = a;
+    return s[(a + b) & 0xff];
+}
+
+/* `in_words` is a multiple of 4. */
+CS_INLINE void add_stream(rc4_context *rc4, uint8_t *output, const uint8_t *input, size_t bytes, size_t in_words)
+{
+    const uint8_t *const words_end = input + in_words, *const end = input + bytes;
+    size_t i = rc4->i, j = rc4->j;
+    CS_ROLLED
+    for (; input != words_end; input += 4, output += 4) {
+        uint32_t word = cs_get_word(input, 0);
+        CS_EACH(byte, 4) word ^= next_byte(rc4->cells, &i, &j) << 8 * byte;
+        cs_put_word(output, 0, word);
+    }
+    CS_ROLLED
+    while (input != end)
+        *output++ = (uint8_t)(*input++ ^ next_byte(rc4->cells, &i, &j));
+    rc4->i = (uint32_t)i;
+    rc4->j = (uint32_t)j;
+}
+
+CS_ROUTINE void NAME(by_1)(void *context, uint8_t *output, const uint8_t *input, size_t bytes)
+{
+    CS_TRACE((), (single_bytes));
+    CS_COUNT(single_bytes, bytes);
+    add_stream(context, output, input, bytes, 0);
+}
+
+CS_ROUTINE void NAME(by_4)(void *context, uint8_t *output, const uint8_t *input, size_t bytes)
+{
+    CS_TRACE((), (has_words, words, has_bytes, single_bytes));
+    CS_COUNT(has_words, bytes >= 4);
+    CS_COUNT(words, bytes / 4);
+    CS_COUNT(has_bytes, bytes % 4 != 0);
+    CS_COUNT(single_bytes, bytes % 4);
+    add_stream(context, output, input, bytes, bytes & ~(size_t)3);
+}

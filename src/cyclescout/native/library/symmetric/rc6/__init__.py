@@ -1,0 +1,31 @@
+"""RC6."""
+
+from cyclescout.native.library.symmetric.block_ciphers import BlockCipher, Direction
+from cyclescout.native.library.symmetric.declaration import Vector
+from cyclescout.native.library.symmetric.rc6.reference import encryptor
+from cyclescout.native.library.symmetric.references import reference_ecb
+from cyclescout.native.library.symmetric.unrolling import rolled_and_unrolled, unrolling_option
+
+_UNROLLING = unrolling_option("rc6", "RC6", "four rounds")
+_DIRECTIONS = (Direction("cs_rc6_key", "cs_rc6_encrypt_{}"), Direction("cs_rc6_key", "cs_rc6_decrypt_{}"))
+_SOURCE = "The designers' vectors, from Crypto++'s rc6val.dat"
+_KEY = "0123456789abcdef0112233445566778 899aabbccddeeff0"
+_PLAINTEXT = "02132435465768798a9bacbdcedfe0f1"
+
+RC6 = BlockCipher(
+    name="rc6",
+    title="RC6",
+    folders=("rc6",),
+    options=(_UNROLLING,),
+    variants=rolled_and_unrolled(_UNROLLING, *_DIRECTIONS, 4 * 44, has_secret_lookups=False),
+    key_bits=(128, 192, 256),
+    block_bytes=16,
+    oracle=reference_ecb(encryptor),
+    vectors=(
+        Vector(_SOURCE, _PLAINTEXT, "524e192f4715c6231f51f6367ea43f18", key=_KEY[:32]),
+        Vector(_SOURCE, _PLAINTEXT, "688329d019e505041e52e92af95291d4", key=_KEY),
+        Vector(_SOURCE, "00" * 16, "8f5fbd0510d15fa893fa3fda6e857ec2", key="00" * 32),
+    ),
+)
+
+PRIMITIVES = (RC6,)
