@@ -26,13 +26,14 @@ def method_fingerprint() -> str:
 @dataclass(frozen=True)
 class _Demands:
     key: str
+    capabilities: frozenset[str]
     find: Callable[[], Mapping[str, Demand]] = field(compare=False)
 
 
 @lru_cache(maxsize=3)
 def _planned(demands: _Demands) -> tuple[list[Stimulus], Traces]:
-    """Neither knows a target, so the points of a sweep share them."""
-    stimuli = plan_stimuli(demands.find())
+    """Neither knows a target's timing, so the points of a sweep share them."""
+    stimuli = plan_stimuli(demands.find(), capabilities=demands.capabilities)
     return stimuli, trace([stimulus.run for stimulus in stimuli], exact=True)
 
 
@@ -51,7 +52,7 @@ def calibrate(
         # scikit-learn and statsmodels take a second to import, which a cached calibration never needs.
         from cyclescout.macromodels.fitting import fit_models
 
-        stimuli, traces = _planned(_Demands(f"{space} {demands_key}", demands))
+        stimuli, traces = _planned(_Demands(f"{space} {demands_key}", meter.capabilities, demands))
         cycles: list[int] = []
         # One thread: the calls are so short that two would only wait for each other.
         for stimulus in stimuli:
@@ -59,7 +60,7 @@ def calibrate(
                 progress("calibrate", len(cycles), len(stimuli))
             cycles.append(meter.cycles(stimulus.run))
         progress("calibrate", len(stimuli), len(stimuli))
-        models, samples = fit_models(stimuli, traces, cycles, progress)
+        models, samples = fit_models(stimuli, traces, cycles, progress, noisy=meter.basis == "measured")
         return CALIBRATION_JSON.dump_json(Calibration(key, space, meter.basis, models, samples))
 
     return _parsed(cache.fetch("calibrations", key, compute))

@@ -69,14 +69,18 @@ def demands_of(*all_traces: Traces) -> dict[str, Demand]:
     return demands
 
 
-def plan_stimuli(demands: Mapping[str, Demand], effort: Effort = THOROUGH) -> list[Stimulus]:
+def plan_stimuli(
+    demands: Mapping[str, Demand], effort: Effort = THOROUGH, capabilities: frozenset[str] = frozenset()
+) -> list[Stimulus]:
     """The same demands give the same stimuli. No workload's seed gives their operands."""
     demands = dict(demands)
     planned: dict[str, list[Stimulus]] = {}
     pending = sorted(demands)
     # A stimulus may call what the application never does, and its callees must be priced too.
     while pending:
-        planned |= {routine: list(_plan_routine(routine, demands[routine], effort)) for routine in pending}
+        planned |= {
+            routine: list(_plan_routine(routine, demands[routine], effort, capabilities)) for routine in pending
+        }
         runs = [stimulus.run for routine in pending for stimulus in planned[routine]]
         pending = []
         for routine, seen in sorted(demands_of(trace(runs, exact=True)).items()):
@@ -87,8 +91,8 @@ def plan_stimuli(demands: Mapping[str, Demand], effort: Effort = THOROUGH) -> li
     return [stimulus for routine in sorted(planned) for stimulus in planned[routine]]
 
 
-def _plan_routine(routine: str, demand: Demand, effort: Effort) -> Iterator[Stimulus]:
-    recipe = recipes(demand.part).get(routine)
+def _plan_routine(routine: str, demand: Demand, effort: Effort, capabilities: frozenset[str]) -> Iterator[Stimulus]:
+    recipe = recipes(demand.part, capabilities).get(routine)
     if recipe is None:
         raise CyclescoutError(f"The routine {routine} has no recipe in macromodels/stimuli, so it cannot be timed.")
     random = effort.random(f"calibration {routine}")

@@ -10,9 +10,9 @@ __all__ = ["Recipe", "recipes"]
 
 
 @cache
-def recipes(part: Part) -> dict[str, Recipe]:
+def recipes(part: Part, capabilities: frozenset[str] = frozenset()) -> dict[str, Recipe]:
     """By routine."""
     if part.symmetric:
-        return symmetric.recipes(part)
+        return symmetric.recipes(part, capabilities)
     modules = (mp, caches, modmul, rsa, kernels, rings, pk)
     return {routine: recipe for module in modules for routine, recipe in module.recipes().items()}

@@ -1,6 +1,7 @@
 """Recipes for ciphers and hashes, derived from their declarations. Their messages are all short."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from random import Random
 
 from cyclescout.macromodels.stimuli.recipe import Recipe
@@ -22,10 +23,14 @@ _WAYS_BY_KIND: dict[type, Callable[..., Iterator[Way]]] = {
 }
 
 
-def recipes(part: Part) -> dict[str, Recipe]:
-    """A routine that serves many variants, as a mode does, is called with each of those in the part."""
+def recipes(part: Part, capabilities: frozenset[str]) -> dict[str, Recipe]:
+    """A routine that serves many variants, as a mode does, is called with each that the part and the target have."""
     by_routine: dict[str, list[Way]] = {}
-    held = (each for each in primitives().values() if set(each.folders) <= set(part.symmetric))
+    held = (
+        replace(each, variants=tuple(variant for variant in each.variants if variant.needs <= capabilities))
+        for each in primitives().values()
+        if set(each.folders) <= set(part.symmetric)
+    )
     for way in (*byte_ways(), *(way for primitive in held for way in _ways_of(primitive))):
         by_routine.setdefault(way.routine, []).append(way)
     return {routine: _recipe(ways) for routine, ways in by_routine.items()}

@@ -1,12 +1,12 @@
 """The choice between a loop of rounds and rounds written out, which most block ciphers offer alike."""
 
 from cyclescout.native.library.symmetric.block_ciphers import BlockVariant, Direction
-from cyclescout.native.library.symmetric.declaration import Option
+from cyclescout.native.library.symmetric.declaration import Option, Value
 
 
 def unrolling_option(name: str, title: str, rolled: str) -> Option:
-    labels = {"rolled": f"A loop of {rolled} a pass", "unrolled": "All rounds written out"}
-    return Option(f"{name}_unrolling", f"Unrolling of {title}", "Whether the rounds are a loop.", {**labels})
+    labels: dict[Value, str] = {"rolled": f"A loop of {rolled} a pass", "unrolled": "All rounds written out"}
+    return Option(f"{name}_unrolling", f"Unrolling of {title}", "Whether the rounds are a loop.", labels)
 
 
 def rolled_and_unrolled(

@@ -26,8 +26,9 @@ _IV = "00000004 00000003 00000002 00000001"
 
 
 def _variant(layout: str, clocks: int) -> StreamVariant:
-    name, parameters = f"cs_snow2_{layout.replace('-', '_')}", {_LAYOUT.name: layout, _UNROLLING.name: clocks}
-    return StreamVariant(parameters, f"{name}_key", f"{name}_by_{clocks}", 4 * 18, has_secret_lookups=True)
+    name = f"cs_snow2_{layout.replace('-', '_')}"
+    routines = f"{name}_key", f"{name}_by_{clocks}"
+    return StreamVariant({_LAYOUT.name: layout, _UNROLLING.name: clocks}, *routines, 4 * 18, has_secret_lookups=True)
 
 
 SNOW2 = StreamCipher(
