@@ -40,6 +40,7 @@ def site(tmp_path_factory, explored):
             "/calibrations": ("handset", 0),
             f"/calibrations/{calibrations[0].id}?routine=cs_mp_divide": ("fitted surface", 2),
             "/space?axis.crt=mrc": ("150 configurations, 105 distinct programs", 0),
+            "/boards": ("Download the bench", 0),
             "/targets": ("cortex-m4", 0),
         }
         site.reports = {f"explorations/{site.odd}": 4, f"batches/{batch}": 0}

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import tomli_w
@@ -23,15 +24,27 @@ from cyclescout.app.service.matrix import expand
 from cyclescout.app.service.references import resolve_workload
 from cyclescout.app.service.requests import BatchRequest, ExplorationRequest
 from cyclescout.app.service.submission import plan_exploration
+from cyclescout.app.storage.specs import ExplorationSpec
 from cyclescout.common.cache import digest
 from cyclescout.common.errors import InputError
 from cyclescout.explorer import Options
-from cyclescout.explorer.candidates import Candidates, list_candidates
+from cyclescout.explorer.candidates import list_candidates
 from cyclescout.explorer.spaces.space import Value
 
 WHOLE_FORM = "form"
 """Where an error stands that no single field is to blame for."""
 _BATCH_FILE = "batch.toml"
+_UNCOUNTED = {"seed", "verify", "exact", "max_ram_bytes", "max_code_bytes", "deadline_ms", "objective", "today"}
+"""Options that leave the number of configurations to price as it is."""
+
+
+@lru_cache(maxsize=128)
+def _counts(spec_json: str) -> tuple[int, ...]:
+    # Listing a large space takes long enough to be felt, and the form asks at every keystroke.
+    spec = ExplorationSpec.model_validate_json(spec_json)
+    return tuple(
+        len(each.configurations) for each in list_candidates(spec.workload, spec.options, spec.target.capabilities)
+    )
 
 
 @dataclass
@@ -43,8 +56,8 @@ class Draft:
     errors: dict[str, str] = field(default_factory=dict)
     request: ExplorationRequest | BatchRequest | None = None
     """None while there are errors."""
-    stages: Sequence[Candidates] = ()
-    """Of an exploration."""
+    counts: Sequence[int] = ()
+    """Of an exploration: each stage's configurations."""
     member_errors: Sequence[str | None] = ()
     """Of a batch: for each member, why it cannot run."""
     recipe: repeat.Recipe | None = None
@@ -162,7 +175,7 @@ class Draft:
     def _plan_exploration(self, session: Session, body: dict[str, Any]) -> None:
         self.request = ExplorationRequest.model_validate(body)
         spec = plan_exploration(session, request=self.request)
-        self.stages = list_candidates(spec.workload, spec.options, spec.target.capabilities)
+        self.counts = _counts(spec.model_dump_json(exclude={"options": _UNCOUNTED}))
         workload, target = (each.model_dump(mode="json", exclude_none=True) for each in (spec.workload, spec.target))
         self.recipe = repeat.recipe([(workload, target, spec.options)])
 

@@ -52,6 +52,7 @@ FIGURES = (
     Column("simulated_cycles", "Simulated", "cycles", units.whole),
     Column("measured_cycles", "Measured", "cycles", units.whole),
     Column("error_percent", "Model error", "", partial(units.change, places=2)),
+    Column("longest_gap_cycles", "Watchdog gap", "cycles", units.whole),
     Column("estimated_energy_uj", "Energy", "µJ, estimated", units.decimal),
     Column("ram_bytes", "RAM", "bytes", units.whole, is_cost=True),
     Column("workspace_bytes", "Workspace", "bytes", units.whole, is_cost=True),
