@@ -12,7 +12,13 @@ Cell = int | float | str | bool | None
 
 
 def _plain(value: Cell) -> str:
-    return units.MISSING if value is None else ("no", "yes")[value] if isinstance(value, bool) else str(value)
+    return (
+        units.MISSING
+        if value is None
+        else ("no", "yes")[value]
+        if isinstance(value, bool)
+        else str(value).replace("-", " ")
+    )
 
 
 @dataclass(frozen=True)

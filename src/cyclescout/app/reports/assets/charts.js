@@ -82,12 +82,12 @@
           : { color: colour("series-winner"), width: 3.5, opacity: 1 };
         return { name, value, lineStyle };
       });
-      const halo = { color: colour("ink"), textBorderColor: colour("card"), textBorderWidth: 3 };
+      const plate = { color: colour("ink"), backgroundColor: colour("card"), padding: [2, 3], borderRadius: 3 };
       return {
         parallel: { left: 60, right: 70, top: 40, bottom: 14 },
         parallelAxis: chart.scales.map((scale, dim) => {
           const plain = axis(scale);
-          return { ...plain, dim, scale: true, splitLine: { show: false }, axisLabel: { ...plain.axisLabel, ...halo },
+          return { ...plain, dim, z: 10, scale: true, splitLine: { show: false }, axisLabel: { ...plain.axisLabel, ...plate },
             nameTextStyle: { color: colour("ink"), fontWeight: 600, width: 100, overflow: "break" } };
         }),
         series: { type: "parallel", smooth: 0.25, progressive: 0, inactiveOpacity: 0.02, data: lines.reverse(),

@@ -39,7 +39,7 @@ def _along(matrix: Matrix, sweep: SweepResult, curves: list[Curve]) -> Plot:
         Scale(title, labels=[coordinate_text(step) for step in steps]),
         Scale("Time (ms)", spans_decades([design.estimated_time_ms for line in lines for design in line])),
         [
-            *(Series("", "cloud", [point(design) for design in line], "line") for line in lines),
+            *(Series("", "cloud", [Point(*point(design)[:2]) for design in line], "line") for line in lines),
             *(Series(name, role, points) for (name, points), role in zip(named.items(), _ROLES, strict=False)),
         ],
     )

@@ -83,7 +83,7 @@ def parallel(result: Exploration, stage: StageResult, rows: Sequence[Row], limit
         for row in shown
         for milliseconds in [result.milliseconds(row.cycles)]
     ]
-    caption = "One line a configuration, and the best-ranked in bold. Drag along an axis to pick out a range."
+    caption = "One line a configuration, coloured by its time; the best-ranked is bold. Drag on an axis to pick."
     if len(shown) < len(rows):
         caption += f" Of {len(rows):,}, the best {limit // 2:,} and an even sample of the rest are drawn."
     scales = [Scale(axis.title, labels=[str(choice.value) for choice in axis.choices]) for axis in axes]
