@@ -67,8 +67,8 @@ def test_tables_list_their_fields_as_the_headers_do(primitive):
     headers = re.sub(r"(?s)/\*.*?\*/", "", "".join(path.read_text() for path in SYMMETRIC_FOLDER.rglob("*.h")))
     pending = list(next(published_runs(primitive, primitive.variants[0])).call.arguments)
     for record in (each for each in pending if hasattr(each, "fields")):
-        body = re.search(r"(?:typedef struct|struct \w+) \{([^{}]*)\}\s*" + record.c_type + ";", headers)[1]
-        assert re.findall(r"(\w+)[,;]", body) == list(record.fields)
+        found = re.search(rf"struct \{{([^{{}}]*)\}} {record.c_type};|struct {record.c_type} \{{([^{{}}]*)", headers)
+        assert re.findall(r"(\w+)[,;]", found[1] or found[2]) == list(record.fields)
         pending += record.fields.values()
 
 

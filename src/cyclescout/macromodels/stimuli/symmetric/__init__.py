@@ -5,12 +5,14 @@ from dataclasses import replace
 from random import Random
 
 from cyclescout.macromodels.stimuli.recipe import Recipe
+from cyclescout.macromodels.stimuli.symmetric.aeads import aead_ways
 from cyclescout.macromodels.stimuli.symmetric.ciphers import block_cipher_ways, stream_cipher_ways
 from cyclescout.macromodels.stimuli.symmetric.hashes import hash_ways
 from cyclescout.macromodels.stimuli.symmetric.ways import Way, byte_ways
 from cyclescout.native.calls import Run
 from cyclescout.native.library import Part
 from cyclescout.native.library.symmetric import primitives
+from cyclescout.native.library.symmetric.aeads import Aead
 from cyclescout.native.library.symmetric.block_ciphers import BlockCipher
 from cyclescout.native.library.symmetric.declaration import AnyPrimitive
 from cyclescout.native.library.symmetric.hashes import Hash
@@ -20,6 +22,7 @@ _WAYS_BY_KIND: dict[type, Callable[..., Iterator[Way]]] = {
     BlockCipher: block_cipher_ways,
     StreamCipher: stream_cipher_ways,
     Hash: hash_ways,
+    Aead: aead_ways,
 }
 
 

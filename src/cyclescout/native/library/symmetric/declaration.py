@@ -12,6 +12,11 @@ from cyclescout.native.library import Part
 Value: TypeAlias = int | str
 
 
+def aligned(size_bytes: int) -> int:
+    """Where the next context may start."""
+    return -(-size_bytes // 8) * 8
+
+
 @dataclass(frozen=True)
 class Option:
     """An implementation choice. A workload holds many primitives, so its name starts with its primitive's."""

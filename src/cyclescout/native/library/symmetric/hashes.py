@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cyclescout.native.calls import Record, Symbol
-from cyclescout.native.library.symmetric.declaration import Message, Primitive, Program, Variant
+from cyclescout.native.library.symmetric.declaration import Message, Primitive, Program, Variant, Vector
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,3 +93,8 @@ class Hash(Primitive[HashVariant]):
         )
         inner, outer = (bytes(byte ^ mask for byte in key) for mask in (0x36, 0x5C))
         return digest(outer + digest(inner + message.data))
+
+
+def jefe(source: str, tag: str) -> Vector:
+    """The second test case of each RFC on HMAC."""
+    return Vector(f"{source}, test case 2", b"what do ya want for nothing?".hex(), tag, key=b"Jefe".hex(), mode="hmac")

@@ -12,15 +12,17 @@ _LAYOUT = Option(
     {
         "sbox": "The S-box only (256 bytes)",
         "one-table": "One table, rotated (1 KB)",
+        "thumb2": "One table, with rounds in Thumb-2 assembly (1 KB)",
         "four-tables": "Four tables (4 KB)",
         "eight-tables": "Four more for the last round (8 KB)",
+        "bitsliced": "No tables: two blocks bitsliced",
     },
 )
 _UNROLLING = Option(
     "aes_unrolling",
     "Unrolling of AES",
-    "Whether the rounds are a loop.",
-    {"rolled": "A loop of rounds", "unrolled": "Ten rounds written out"},
+    "Whether the rounds are a loop, or ten are written out; of the bitsliced ones, their four ways to mix.",
+    {"rolled": "A loop of rounds", "unrolled": "Rounds written out"},
 )
 
 
@@ -28,14 +30,24 @@ def _round_keys(key_bytes: int) -> int:
     return key_bytes // 4 + 7
 
 
-def _with_tables(layout: str, unrolling: str) -> BlockVariant:
-    name = f"{layout.replace('-', '_')}_{unrolling}"
+def _variant(layout: str, unrolling: str) -> BlockVariant:
+    name, parameters = f"{layout.replace('-', '_')}_{unrolling}", {_LAYOUT.name: layout, _UNROLLING.name: unrolling}
+    if layout == "bitsliced":
+        return BlockVariant(
+            parameters,
+            encrypt=Direction("cs_aes_bitsliced_key", f"cs_aes_encrypt_{name}"),
+            decrypt=Direction("cs_aes_bitsliced_key", f"cs_aes_decrypt_{name}"),
+            context_bytes=lambda key_bytes: 4 + 32 * _round_keys(key_bytes),
+            lanes=2,
+            serves_one_stream=True,
+        )
     return BlockVariant(
-        {_LAYOUT.name: layout, _UNROLLING.name: unrolling},
+        parameters,
         encrypt=Direction("cs_aes_encrypt_key", f"cs_aes_encrypt_{name}"),
         decrypt=Direction("cs_aes_decrypt_key", f"cs_aes_decrypt_{name}"),
         context_bytes=lambda key_bytes: 4 + 16 * _round_keys(key_bytes),
         has_secret_lookups=True,
+        needs=frozenset({layout} & {"thumb2"}),
     )
 
 
@@ -48,7 +60,7 @@ AES = BlockCipher(
     title="AES",
     folders=("aes",),
     options=(_LAYOUT, _UNROLLING),
-    variants=tuple(_with_tables(str(layout), str(each)) for layout in _LAYOUT.labels for each in _UNROLLING.labels),
+    variants=tuple(_variant(str(layout), str(each)) for layout in _LAYOUT.labels for each in _UNROLLING.labels),
     conventional={_LAYOUT.name: "four-tables"},
     key_bits=(128, 192, 256),
     block_bytes=16,

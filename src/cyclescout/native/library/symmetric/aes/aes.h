@@ -26,8 +26,16 @@ cs_key_setup cs_aes_encrypt_key, cs_aes_decrypt_key;
         cs_aes_decrypt_##layout##_rolled, cs_aes_decrypt_##layout##_unrolled
 CS_AES_DECLARE(sbox);
 CS_AES_DECLARE(one_table);
+CS_AES_DECLARE(thumb2);
 CS_AES_DECLARE(four_tables);
 CS_AES_DECLARE(eight_tables);
+CS_AES_DECLARE(bitsliced);
+
+/* For both directions. Its round keys are twice as long. */
+cs_key_setup cs_aes_bitsliced_key;
+
+/* The S-box without its constant, on eight slices, lowest bit first. */
+void aes_substitute_slices(uint32_t q[8]);
 
 /* Each byte times x. */
 CS_INLINE uint32_t cs_aes_double(uint32_t x)

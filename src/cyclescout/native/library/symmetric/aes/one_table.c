@@ -1,5 +1,5 @@
 /* One table of 1 KB serves all four rows, by rotation. */
-#include "symmetric/aes/rounds.h"
+#include "symmetric/aes/columns.h"
 
 CS_INLINE uint32_t column(bool inverse, uint32_t a, uint32_t b, uint32_t c, uint32_t d)
 {

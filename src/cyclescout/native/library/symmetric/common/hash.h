@@ -12,6 +12,10 @@
 /* `bytes` is one whole block or more. */
 typedef void cs_compression(void *states, const uint8_t *input, size_t stride, size_t bytes);
 
+/* A word of each message, in the vector type of GCC and clang. */
+#define CS_LANES_OF(type, lanes) type __attribute__((vector_size(sizeof(type) * (lanes))))
+#define CS_EACH_LANE(i, lanes) CS_UNROLL_BY(4) for (unsigned i = 0; i < (lanes); i++)
+
 /* Writes states as digests, by the width and byte order of their words. */
 typedef void cs_digest_writer(uint8_t *digests, const void *states, size_t bytes);
 cs_digest_writer cs_write_le32, cs_write_be32, cs_write_be64;

@@ -11,8 +11,23 @@
 #else
 #define CS_UNROLL_BY(count)
 #endif
+#ifdef __clang__
+/* Unrolling is a request. Where it is declined, the cycles show it. */
+#pragma clang diagnostic ignored "-Wpass-failed"
+#endif
 /* Left to itself, a compiler unrolls some loops and adds a remainder, whose cycles no event counts. */
 #define CS_ROLLED CS_UNROLL_BY(1)
+/* Too long to inline, but no routine: it counts toward its caller. */
+#define CS_HELPER static CS_ROUTINE
+
+/* Hides that a value is a mask, or the compiler may turn its use back into a branch. */
+CS_INLINE uint32_t cs_opaque(uint32_t x)
+{
+#ifdef __GNUC__
+    __asm__("" : "+r"(x));
+#endif
+    return x;
+}
 
 /* The count is taken modulo the width. */
 CS_INLINE uint32_t cs_rotl32(uint32_t x, unsigned count)

@@ -1,7 +1,7 @@
 """SHA-256."""
 
 from cyclescout.native.library.symmetric.declaration import Option, Vector
-from cyclescout.native.library.symmetric.hashes import Hash, HashVariant
+from cyclescout.native.library.symmetric.hashes import Hash, HashVariant, jefe
 
 _UNROLLING = Option(
     "sha256_unrolling",
@@ -32,13 +32,7 @@ SHA256 = Hash(
             input=b"abcdbcdecdefdefgefghfghighijhijkijkljklmklmnlmnomnopnopq".hex(),
             output="248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419db06c1",
         ),
-        Vector(
-            "RFC 4231, test case 2",
-            mode="hmac",
-            key=b"Jefe".hex(),
-            input=b"what do ya want for nothing?".hex(),
-            output="5bdcc146bf60754e6a042426089575c75a003f089d2739839dec58b964ec3843",
-        ),
+        jefe("RFC 4231", "5bdcc146bf60754e6a042426089575c75a003f089d2739839dec58b964ec3843"),
     ),
 )
 
