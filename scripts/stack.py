@@ -116,9 +116,11 @@ def _create_cluster(data: Path, user: str, password: str, database: str) -> None
         (["initdb", "-D", str(data), "--auth", "reject", *options], ""),
         (["postgres", "--single", "-D", str(data), "postgres"], statements),
     ):
-        subprocess.run(
-            located(command), input=given, text=True, stdout=subprocess.DEVNULL, check=True, **_DATABASE_USER
+        done = subprocess.run(
+            located(command), input=given, text=True, capture_output=True, check=False, **_DATABASE_USER
         )
+        if done.returncode:
+            raise RuntimeError(f"{command[0]} failed:\n{done.stderr}")
     (data / "pg_hba.conf").write_text("host all all 127.0.0.1/32 scram-sha-256\n")
 
 
@@ -146,7 +148,7 @@ def main() -> int:
         raise RuntimeError(f"A service has stopped. Its log is in {stack.folder}.")
     except KeyboardInterrupt:
         return 0
-    except (RuntimeError, TimeoutError, subprocess.CalledProcessError) as error:
+    except (RuntimeError, TimeoutError) as error:
         print(f"Error: {error}", file=sys.stderr)
         return 1
     finally:

@@ -26,6 +26,9 @@ def test_a_batch_ends_in_one_comparison_table(api, done):
     assert slower["adaptive_ms"] == pytest.approx(2 * first["adaptive_ms"])
     assert api.read(f"/explorations/{other_seed['id']}")["provenance"]["options"]["seed"] == 2
     assert api.read("/explorations", batch_id=batch["id"])["total"] == 4
+    by_cycles = api.read("/explorations", batch_id=batch["id"], sort="-adaptive_cycles", limit=3)["items"]
+    cycles = sorted((each["adaptive_cycles"] for each in batch["members"]), reverse=True)
+    assert [each["adaptive_cycles"] for each in by_cycles] == cycles[:3]
     problem(api.post(f"{path}/cancel"), 409)
 
 

@@ -33,10 +33,13 @@ def test_every_example_is_accepted(new_database_url, exploration, explored):
                 save_calibration(session, calibration=calibration, target="handset")
             stored = save_exploration(session, result=exploration)
         paths = client.read(client.root("/openapi.json"))["paths"]
-        bodies = {path: item["post"].get("requestBody") for path, item in paths.items() if "post" in item}
+        bodies = {
+            path: item.get("post", {}).get("requestBody", {}).get("content", {}).get("application/json")
+            for path, item in paths.items()
+        }
         assert sum(map(bool, bodies.values())) >= 5
         for path, body in bodies.items():
-            for example in body["content"]["application/json"]["examples"].values() if body else ():
+            for example in body["examples"].values() if body else ():
                 response = client.post(client.root(path.replace("{id}", stored.id)), json=example["value"])
                 assert response.status_code in (201, 202), response.text
 

@@ -1,6 +1,7 @@
 """Listens, and shuts down gracefully."""
 
 import errno
+import gc
 import logging
 import signal
 import socket
@@ -52,6 +53,11 @@ class Server(uvicorn.Server):
         app = create_app(service, local_workers=local_workers)
         super().__init__(uvicorn.Config(app, log_config=None, ws="none", timeout_graceful_shutdown=_GRACE_S))
         self._service = service
+
+    def run(self, sockets: list[socket.socket] | None = None) -> None:
+        # A full collection would walk through everything imported, which holds up requests for a tenth of a second.
+        gc.freeze()
+        super().run(sockets)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         # This ends the event streams, which would hold up the shutdown. Unlike uvicorn's own handler, it does not

@@ -6,7 +6,8 @@ from functools import lru_cache
 from cyclescout.app.errors import FieldError, blaming
 from cyclescout.app.limits import MAX_KEY_BITS
 from cyclescout.app.storage.specs import AnyTarget, ExplorationSpec
-from cyclescout.explorer import Options, Target
+from cyclescout.common.errors import InputError
+from cyclescout.explorer import Options, Target, Workload
 from cyclescout.explorer.candidates import list_candidates
 from cyclescout.explorer.limits import Limits
 from cyclescout.explorer.spaces import SPACES
@@ -21,30 +22,38 @@ def simulated_target(target: AnyTarget) -> Target:
 
 
 def check_bits(stages: Iterable[Stage], bits: int | None) -> None:
-    if bits is not None and bits > MAX_KEY_BITS:
-        raise FieldError("bits", f"bits: no space takes keys of more than {MAX_KEY_BITS:,} bits.")
     with blaming("bits"):
         for stage in stages:
             SPACES[stage.space].adjusted(stage, bits, None)
 
 
-def check_exploration(spec: ExplorationSpec) -> None:
-    """Raises the InputError that the job would."""
-    _check(spec.model_dump_json(exclude={"options": {"seed"}}))
+def check_exploration(spec: ExplorationSpec, *, for_any_target: bool = False) -> None:
+    """Raises the InputError that the job would. `for_any_target` leaves it to the job to find what its core lacks."""
+    if (spec.options.bits or 0) > MAX_KEY_BITS:
+        raise FieldError("bits", f"bits: no space takes keys of more than {MAX_KEY_BITS:,} bits.")
+    with blaming("objective" if spec.options.objective != "cycles" else "target"):
+        Limits.of(spec.options, spec.target)
+    capabilities = None if for_any_target else spec.target.capabilities
+    asked = spec.workload.model_dump_json(), spec.options.model_dump_json(exclude={"seed"})
+    if objection := _objection(*asked, capabilities):
+        field, message = objection
+        raise FieldError(field, message) if field else InputError(message)
 
 
 @lru_cache(maxsize=128)
-def _check(without_seed: str) -> None:
-    # Listing a space takes longer than all else in a submission, and most submissions repeat an earlier one's.
-    spec = ExplorationSpec.model_validate_json(without_seed)
-    with blaming("axes"):
-        spec.workload.check_axes(spec.options.axes)
-    # One option at a time, so that an error lands beside its field.
-    given: dict[str, object] = {}
-    for name in ("settings", "chain", "key", "bits"):
-        given[name] = getattr(spec.options, name)
-        with blaming(name):
-            resolve_stages(spec.workload, Options().model_copy(update=given))
-    with blaming("objective" if spec.options.objective != "cycles" else "target"):
-        Limits.of(spec.options, spec.target)
-    list_candidates(spec.workload, spec.options, spec.target.capabilities)
+def _objection(workload_json: str, options_json: str, capabilities: frozenset[str] | None) -> tuple[str, str] | None:
+    # Listing a space takes far longer than all else in a submission, and most submissions repeat an earlier one's.
+    workload, options = Workload.model_validate_json(workload_json), Options.model_validate_json(options_json)
+    try:
+        with blaming("axes"):
+            workload.check_axes(options.axes)
+        # One option at a time, so that an error lands beside its field.
+        given: dict[str, object] = {}
+        for name in ("settings", "chain", "key", "bits"):
+            given[name] = getattr(options, name)
+            with blaming(name):
+                resolve_stages(workload, Options().model_copy(update=given))
+        list_candidates(workload, options, capabilities)
+    except InputError as error:
+        return error.field if isinstance(error, FieldError) else "", str(error)
+    return None

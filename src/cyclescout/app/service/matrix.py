@@ -61,7 +61,8 @@ def _swept(target: AnyTarget, sweeps: Sequence[Sweep]) -> list[tuple[Point, AnyT
 
 def _objection(spec: ExplorationSpec) -> str | None:
     try:
-        check_exploration(spec)
+        # Listing the space anew for each kind of core would keep a large batch's sender waiting.
+        check_exploration(spec, for_any_target=True)
     except InputError as error:
         return str(error)
     return None

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from cyclescout.app.errors import ConflictError, NotFoundError
 from cyclescout.app.storage.jobs import UNFINISHED, cancel_jobs, is_id, new_id, new_job_row
-from cyclescout.app.storage.listings import JOBS_WITH_RESULTS, ExplorationListing, listing_fields
+from cyclescout.app.storage.listings import LISTED, ExplorationListing, listing_fields
 from cyclescout.app.storage.paging import Page
 from cyclescout.app.storage.specs import ExplorationSpec
 from cyclescout.app.storage.tables import BatchRow, JobRow, Status
@@ -75,8 +75,8 @@ def add_batch(session: Session, *, name: str, members: Sequence[PlannedMember], 
 
 def load_batch(session: Session, *, batch_id: str) -> Batch:
     row = _row(session, batch_id)
-    found = session.execute(JOBS_WITH_RESULTS.where(JobRow.batch_id == row.id).order_by(JobRow.position))
-    members = [BatchMember(**listing_fields(job, result), point=job.point or {}) for job, result in found]
+    query = LISTED.add_columns(JobRow.point).where(JobRow.batch_id == row.id).order_by(JobRow.position)
+    members = [BatchMember(**each) for each in listing_fields(session, query)]
     names = members[0].point if members else {}
     dimensions = {name: list(dict.fromkeys(member.point[name] for member in members)) for name in names}
     listing = _listing(row, Counter(member.status for member in members))

@@ -5,14 +5,15 @@ from datetime import UTC, datetime
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from cyclescout.app.errors import ConflictError, NotFoundError
 from cyclescout.app.storage.calibrations import load_models
-from cyclescout.app.storage.jobs import Job, job_fields, job_row, new_job_row
+from cyclescout.app.storage.jobs import Job, is_id, job_fields, job_row, new_job_row
 from cyclescout.app.storage.listings import StageWinner
-from cyclescout.app.storage.packing import Packer
+from cyclescout.app.storage.packing import LinePacker, Packer
+from cyclescout.app.storage.paging import Page
 from cyclescout.app.storage.specs import ExplorationSpec
 from cyclescout.app.storage.tables import ExplorationRow, JobRow, StageRow
 from cyclescout.explorer import SimulatedRow
@@ -21,7 +22,11 @@ from cyclescout.macromodels.call_graphs import CallGraphs
 
 _JOB = TypeAdapter(Job)
 _EXPLORATION = Packer(Exploration)
-_RANKING = Packer(tuple[Row, ...])
+_RANKING = LinePacker(Row)
+_WINNERS = select(ExplorationRow.winners).where(ExplorationRow.id == bindparam("id"))
+_RANKING_AT = select(StageRow.ranking).where(
+    StageRow.exploration_id == bindparam("id"), StageRow.position == bindparam("position")
+)
 
 
 @dataclass(frozen=True)
@@ -97,6 +102,18 @@ def load_stage(session: Session, *, summary: StoredExploration, name: str, call_
     return replace(stage, ranking=_RANKING.unpack(read(StageRow.ranking)), call_graphs=graphs)
 
 
+def find_ranking_page(
+    session: Session, *, exploration_id: str, stage: str, limit: int, offset: int
+) -> Page[Row] | None:
+    """In the ranking's own order, unpacking only those rows. If there is none, `load_stage` says why."""
+    connection = session.connection()
+    winners = connection.scalar(_WINNERS, {"id": exploration_id}) if is_id(exploration_id) else None
+    if stage not in (names := [each["stage"] for each in winners or ()]):
+        return None
+    packed = connection.scalar(_RANKING_AT, {"id": exploration_id, "position": names.index(stage)})
+    return _RANKING.unpack_page(_still_there(packed), limit, offset)
+
+
 def load_exploration(session: Session, *, exploration_id: str, call_graphs: bool = True) -> StoredExploration:
     """The whole result, with rankings and models."""
     summary = load_summary(session, exploration_id=exploration_id)
@@ -124,7 +141,7 @@ def record_simulation(session: Session, *, exploration_id: str, stage: str, resu
         before, winner=updated(before.winner), conventional=updated(before.conventional), ranking=()
     )
     stored.summary = _EXPLORATION.pack(replace(summary.result, stages=tuple(stages)))
-    session.get_one(StageRow, (exploration_id, position)).ranking = _RANKING.pack(tuple(map(updated, before.ranking)))
+    session.get_one(StageRow, (exploration_id, position)).ranking = _RANKING.pack(map(updated, before.ranking))
 
 
 def delete_exploration(session: Session, *, exploration_id: str) -> None:

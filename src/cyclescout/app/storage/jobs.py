@@ -15,6 +15,7 @@ from cyclescout.app.storage.tables import JobRow, Kind, Status
 
 UNFINISHED: tuple[Status, ...] = ("queued", "running")
 _ID_BYTES = 6
+_QUEUED_COUNT = select(func.count()).where(JobRow.status == "queued")
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,9 @@ class Job:
     @property
     def is_finished(self) -> bool:
         return self.status not in UNFINISHED
+
+
+JOB_FIELDS = tuple(field.name for field in fields(Job))
 
 
 def new_id() -> str:
@@ -82,8 +86,11 @@ def add_job(session: Session, *, spec: Spec) -> Job:
 
 def job_fields(row: JobRow) -> dict[str, Any]:
     """The arguments of `Job`, for it and the records that extend it."""
-    values = {field.name: getattr(row, field.name) for field in fields(Job)}
-    return values | {"progress": JobProgress(**row.progress) if row.progress else None}
+    return with_progress({name: getattr(row, name) for name in JOB_FIELDS})
+
+
+def with_progress(columns: dict[str, Any]) -> dict[str, Any]:
+    return columns | {"progress": JobProgress(**columns["progress"])} if columns["progress"] else columns
 
 
 def job_row(session: Session, job_id: str, kind: Kind | None = None) -> JobRow:
@@ -118,4 +125,4 @@ def cancel_jobs(session: Session, which: ColumnElement[bool]) -> None:
 
 
 def count_queued(session: Session) -> int:
-    return session.execute(select(func.count()).where(JobRow.status == "queued")).scalar_one()
+    return session.connection().execute(_QUEUED_COUNT).scalar_one()

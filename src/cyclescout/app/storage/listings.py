@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
-from sqlalchemy import false, func, select
+from sqlalchemy import Select, false, func, select
 from sqlalchemy.orm import Session
 
 from cyclescout.app.errors import NotFoundError
-from cyclescout.app.storage.jobs import Job, is_id, job_fields
+from cyclescout.app.storage.jobs import JOB_FIELDS, Job, is_id, with_progress
 from cyclescout.app.storage.paging import Page
 from cyclescout.app.storage.tables import ExplorationRow, JobRow, Status
 from cyclescout.common.errors import InputError
@@ -18,7 +18,11 @@ ListingOrder = Literal[
 ]
 """A minus sign puts the greatest first."""
 
-JOBS_WITH_RESULTS = select(JobRow, ExplorationRow).outerjoin(ExplorationRow, ExplorationRow.id == JobRow.id)
+_HEADLINE = ("clock_hz", "conventional_cycles", "adaptive_cycles", "totals_basis", "winners")
+_JOBS, _RESULTS = JobRow.__table__, ExplorationRow.__table__
+_JOBS_AND_RESULTS = _JOBS.outerjoin(_RESULTS)
+_COLUMNS = (*(_JOBS.c[name] for name in JOB_FIELDS), *(_RESULTS.c[name] for name in _HEADLINE))
+LISTED = select(*_COLUMNS).select_from(_JOBS_AND_RESULTS)
 _SHORTEST_PREFIX = 4
 
 
@@ -51,18 +55,18 @@ class ExplorationListing(Job):
     winners: tuple[StageWinner, ...] = ()
 
 
-def listing_fields(job: JobRow, result: ExplorationRow | None) -> dict[str, Any]:
-    if result is None:
-        return job_fields(job)
-    return job_fields(job) | {
-        "clock_hz": result.clock_hz,
-        "conventional_cycles": result.conventional_cycles,
-        "adaptive_cycles": result.adaptive_cycles,
-        "adaptive_ms": 1000 * result.adaptive_cycles / result.clock_hz,
-        "saving_percent": 100 * (1 - result.adaptive_cycles / result.conventional_cycles),
-        "totals_basis": result.totals_basis,
-        "winners": tuple(StageWinner(**each) for each in result.winners),
-    }
+def listing_fields(session: Session, query: Select[Any]) -> list[dict[str, Any]]:
+    """The arguments of `ExplorationListing`, for each row of a query that builds on `LISTED`."""
+    # Plain rows, because the ORM's objects would double the time that a list takes.
+    result = session.connection().execute(query)
+    names = tuple(result.keys())
+    found = [with_progress(dict(zip(names, row, strict=True))) for row in result.all()]
+    for each in found:
+        each["winners"] = tuple(StageWinner(**winner) for winner in each["winners"] or ())
+        if cycles := each["adaptive_cycles"]:
+            each["adaptive_ms"] = 1000 * cycles / each["clock_hz"]
+            each["saving_percent"] = 100 * (1 - cycles / each["conventional_cycles"])
+    return found
 
 
 def list_explorations(
@@ -78,18 +82,21 @@ def list_explorations(
 ) -> Page[ExplorationListing]:
     wanted = {"kind": "exploration", "status": status, "workload": workload, "target": target, "batch_id": batch_id}
     conditions = [
-        getattr(JobRow, name) == value if value.isprintable() else false()
+        _JOBS.c[name] == value if value.isprintable() else false()
         for name, value in wanted.items()
         if value is not None
     ]
-    name = sort.lstrip("-")
-    column = ExplorationRow.adaptive_cycles if name == "adaptive_cycles" else getattr(JobRow, name)
-    order = column.desc() if sort.startswith("-") else column.asc()
-    # On a column that has no nulls, NULLS LAST would only keep PostgreSQL from using the index.
-    order = order.nulls_last() if name == "adaptive_cycles" else order
-    query = JOBS_WITH_RESULTS.where(*conditions).order_by(order, JobRow.position, JobRow.id)
-    items = [ExplorationListing(**listing_fields(*row)) for row in session.execute(query.limit(limit).offset(offset))]
-    return Page(items, session.execute(select(func.count()).where(*conditions)).scalar_one(), limit, offset)
+    column = LISTED.selected_columns[sort.lstrip("-")]
+    first = column.desc() if sort.startswith("-") else column.asc()
+    # The page's ids are found first, so that only its own rows are joined and read.
+    ids = select(_JOBS.c.id).where(*conditions).correlate(None)
+    if column.key in _HEADLINE:
+        ids, first = ids.select_from(_JOBS_AND_RESULTS), first.nulls_last()
+    order = first, _JOBS.c.position, _JOBS.c.id
+    query = LISTED.where(_JOBS.c.id.in_(ids.order_by(*order).limit(limit).offset(offset))).order_by(*order)
+    items = [ExplorationListing(**each) for each in listing_fields(session, query)]
+    total = session.connection().execute(select(func.count()).where(*conditions)).scalar_one()
+    return Page(items, total, limit, offset)
 
 
 def resolve_id(session: Session, *, prefix: str) -> str:

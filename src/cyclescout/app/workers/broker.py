@@ -15,6 +15,7 @@ from cyclescout.common.errors import CyclescoutError, InputError
 QUEUE = "cyclescout"
 TASK = "cyclescout.run_next_job"
 _TIMEOUT_S = 3
+_MAX_WAITING = 64
 
 
 class BrokerError(CyclescoutError):
@@ -53,9 +54,9 @@ class Broker:
             return False
 
     def top_up(self, queued_count: int) -> None:
-        """Leave at least one message waiting for each queued job."""
+        """Leave a message waiting for each queued job, up to a limit: each worker tops up after each job."""
         try:
-            for _ in range(queued_count - self._redis.llen(QUEUE)):
+            for _ in range(min(queued_count, _MAX_WAITING) - self._redis.llen(QUEUE)):
                 self.celery.send_task(TASK, ignore_result=True)
         except (OperationalError, RedisError) as error:
             raise BrokerError(f"The broker failed: {error}") from error

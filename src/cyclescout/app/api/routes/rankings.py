@@ -23,7 +23,7 @@ from cyclescout.app.service.rankings import SORT_FIELDS, RankingQuery, select_ro
 from cyclescout.app.service.requests import SimulationRequest
 from cyclescout.app.service.submission import submit_simulation
 from cyclescout.app.storage import simulations
-from cyclescout.app.storage.explorations import load_stage, load_summary
+from cyclescout.app.storage.explorations import find_ranking_page, load_stage, load_summary
 from cyclescout.app.storage.jobs import Job, cancel_job
 from cyclescout.app.storage.paging import Page, page_of
 from cyclescout.app.storage.simulations import Simulation
@@ -52,6 +52,10 @@ def get_ranking(
 ) -> Page[Row]:
     """A page of one stage's rows."""
     query = RankingQuery(sort, axes, deployable, max_ram_bytes, max_code_bytes, front)
+    if stage is not None and query == RankingQuery():
+        with service.reading() as session:
+            if page := find_ranking_page(session, exploration_id=id, stage=stage, **vars(paging)):
+                return page
     return page_of(select_rows(_stage(service, id, stage), query), paging.limit, paging.offset)
 
 
