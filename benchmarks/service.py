@@ -76,16 +76,16 @@ class Bench:
 
 
 def under_kills(bench: Bench) -> Iterator[Figure]:
-    job_count, kill_count, random, stack = round(200 * SCALE), round(20 * SCALE), Random(1), bench.stack
+    kill_count, random, stack = round(20 * SCALE), Random(1), bench.stack
+    job_count, ids = 10 * kill_count, []
     stack.start("api", *WORKERS)
-    ids = [bench.send("/explorations", PAPER | NARROWED | {"seed": seed})["id"] for seed in range(job_count)]
     victims = [*WORKERS * 7, "api", "api", "redis", "redis", "postgres", "postgres"]
     random.shuffle(victims)
-    for number, victim in enumerate(victims[:kill_count]):
-        due = number * job_count // (2 * kill_count)
-        wait_until(lambda due=due: bench.count("explorations") >= due, "more results")
-        sleep(random.uniform(0, 0.5))
-        assert bench.count("jobs WHERE finished_at IS NULL"), "The jobs ended before the kills did."
+    for victim in victims[:kill_count]:
+        # Jobs come in instalments, so that every kill meets work in progress however fast the computer is.
+        ids += [bench.send("/explorations", PAPER | NARROWED | {"seed": len(ids) + n})["id"] for n in range(10)]
+        wait_until(lambda: bench.count("jobs WHERE status = 'queued'") < 9, "the workers to take some")
+        sleep(random.uniform(0, 0.3))
         # For PostgreSQL this is the signal that crashes all its processes together.
         stack.processes[victim].stop(signal.SIGQUIT if victim == "postgres" else signal.SIGKILL)
         stack.start(victim)
