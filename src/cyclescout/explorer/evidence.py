@@ -1,10 +1,11 @@
-"""What the simulator has shown of one stage's programs."""
+"""What the simulator, or this computer's counter, has shown of one stage's programs."""
 
 from dataclasses import dataclass, field
 
 from cyclescout.explorer.constant_time import ConstantTime, Leak, verdict
 from cyclescout.explorer.priced import PricedStage
 from cyclescout.native.meters import Simulation
+from cyclescout.native.meters.host import Reading
 
 
 @dataclass(eq=False)
@@ -12,6 +13,8 @@ class Evidence:
     stage: PricedStage
     simulated: dict[str, int] = field(default_factory=dict)
     """Cycles, by program."""
+    measured: dict[str, Reading] = field(default_factory=dict)
+    """In their place, on `host`."""
     longest_gaps: dict[str, int | None] = field(default_factory=dict)
     tested: dict[str, Leak | None] = field(default_factory=dict)
     """The programs whose constant time was tested."""
@@ -24,9 +27,20 @@ class Evidence:
         """The share by which an estimate may be too low: its models' held-out error, or any that simulation showed."""
         return max(self.stage.held_out_error, self.observed_error)
 
+    def confirmed(self, program: str) -> int | None:
+        """Its simulated or measured cycles."""
+        return self.measured[program].cycles if program in self.measured else self.simulated.get(program)
+
+    def add_reading(self, program: str, reading: Reading) -> None:
+        self.measured[program] = reading
+        self._note_error(program, reading.cycles)
+
     def add_simulation(self, program: str, simulation: Simulation) -> None:
         cycles = self.simulated[program] = simulation.cycles
         self.longest_gaps[program] = simulation.longest_gap_cycles
+        self._note_error(program, cycles)
+
+    def _note_error(self, program: str, cycles: int) -> None:
         self.observed_error = max(self.observed_error, abs(self.stage.estimates[program].cycles / cycles - 1))
 
     def add_test(self, program: str, leak: Leak | None) -> None:

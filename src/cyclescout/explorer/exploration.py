@@ -9,11 +9,12 @@ from time import perf_counter
 
 from cyclescout.common.cache import Cache, FileCache
 from cyclescout.common.progress import Progress, silent
-from cyclescout.explorer.boards import Board, load_target_or_board
+from cyclescout.explorer.boards import Board
 from cyclescout.explorer.boards.calibration import BoardCalibrations
 from cyclescout.explorer.calibration import Calibrations
 from cyclescout.explorer.candidates import list_candidates
 from cyclescout.explorer.evidence import Evidence
+from cyclescout.explorer.host import FEWEST_LEADERS, Host, load_any_target
 from cyclescout.explorer.limits import Limits
 from cyclescout.explorer.options import Options
 from cyclescout.explorer.priced import PricedStage, price
@@ -26,6 +27,7 @@ from cyclescout.explorer.workloads import Workload, load_workload
 from cyclescout.explorer.workloads.stages import notes_on
 from cyclescout.macromodels.model import Calibration
 from cyclescout.native.library import PUBLIC_KEY, Part, source_hash
+from cyclescout.native.meters.host import HostMeter
 from cyclescout.native.meters.simulator import Simulator
 from cyclescout.native.targets import Target
 from cyclescout.native.tracer.engine import engine
@@ -33,7 +35,7 @@ from cyclescout.native.tracer.engine import engine
 
 def explore(
     workload: Workload | str | Path,
-    target: Target | Board | str | Path,
+    target: Target | Board | Host | str | Path,
     options: Options | None = None,
     *,
     cache: Cache | None = None,
@@ -42,27 +44,28 @@ def explore(
 ) -> Exploration:
     """Rank every configuration of every stage. A name or a path is loaded first.
 
-    On a board, the models come from its measured readings and nothing is simulated.
+    On a board, the models come from its measured readings and nothing is simulated. On `host`, leaders are measured.
     `on_calibration` is handed each calibration that the result names, with its samples.
     """
     workload = workload if isinstance(workload, Workload) else load_workload(workload)
-    target = target if isinstance(target, Target | Board) else load_target_or_board(target)
+    target = target if isinstance(target, Target | Board | Host) else load_any_target(target)
     options, cache = options or Options(), cache or FileCache()
     stages = list_candidates(workload, options, target.capabilities)
     limits = Limits.of(options, target)
     calibrations: Calibrations | BoardCalibrations
+    target = target.described() if isinstance(target, Host) else target
     if isinstance(target, Board):
-        options, simulator = options.model_copy(update={"verify": 0}), None
+        options, meter = options.model_copy(update={"verify": 0}), None
         calibrations = BoardCalibrations(target, cache, progress)
     else:
-        simulator = build(target, progress, (each.space.part for each in stages))
-        calibrations = Calibrations(simulator, cache, progress)
+        meter = build(target, progress, (each.space.part for each in stages))
+        calibrations = Calibrations(meter, cache, progress)
 
     watch = _Stopwatch()
     used: dict[str, Calibration] = {}
     priced = []
     for candidates in stages:
-        image = simulator.image_of(candidates.space.part) if simulator else None
+        image = meter.image_of(candidates.space.part) if meter else None
         with watch.timing("trace_s"):
             stage = traced_stage(candidates, cache, exact=options.exact, progress=progress)
         with watch.timing("calibrate_s"):
@@ -72,8 +75,9 @@ def explore(
         used[calibration.id] = calibration
     with watch.timing("verify_s"):
         count = max(len(stage.estimates) for stage in priced) if options.verify == "all" else options.verify
+        count = max(count, FEWEST_LEADERS) if count and isinstance(target, Host) else count
         selector = Selector({stage: Evidence(stage) for stage in priced}, options, limits, count)
-        orders = _settle(selector, Verifier(simulator, selector.evidence, progress) if simulator and count else None)
+        orders = _settle(selector, Verifier(meter, selector.evidence, progress) if meter and count else None)
     results = tuple(rank_stage(stage, order, selector) for stage, order in orders.items())
     fixed = [
         next(row for row in result.ranking if row.program == program)
@@ -120,15 +124,17 @@ def explore(
     )
 
 
-def build(target: Target, progress: Progress = silent, parts: Iterable[Part] = (PUBLIC_KEY,)) -> Simulator:
+def build(
+    target: Target | Host, progress: Progress = silent, parts: Iterable[Part] = (PUBLIC_KEY,)
+) -> Simulator | HostMeter:
     """Compile parts of the library for the target and for this computer, unless that is done."""
-    simulator = Simulator(target)
-    steps = [(step, part) for part in dict.fromkeys(parts) for step in (simulator.image_of, engine)]
+    meter = HostMeter() if isinstance(target, Host) else Simulator(target)
+    steps = [(step, part) for part in dict.fromkeys(parts) for step in (meter.image_of, engine)]
     for done, (step, part) in enumerate(steps):
         progress("compile", done, len(steps))
         step(part)
     progress("compile", len(steps), len(steps))
-    return simulator
+    return meter
 
 
 class _Stopwatch:

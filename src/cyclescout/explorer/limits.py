@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from cyclescout.common.errors import InputError
 from cyclescout.explorer.boards import Board
+from cyclescout.explorer.host import Host
 from cyclescout.explorer.options import Options
 from cyclescout.native.targets import Target
 
@@ -29,7 +30,7 @@ class Limits:
     clock_hz: int
 
     @classmethod
-    def of(cls, options: Options, target: Target | Board) -> Self:
+    def of(cls, options: Options, target: Target | Board | Host) -> Self:
         needs_sizes = options.max_ram_bytes or options.max_code_bytes or options.objective in ("ram", "code")
         if isinstance(target, Board) and needs_sizes:
             raise InputError(

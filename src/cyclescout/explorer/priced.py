@@ -7,6 +7,7 @@ from functools import cached_property
 from cyclescout.explorer.boards import Board
 from cyclescout.explorer.budget import Code
 from cyclescout.explorer.candidates import Candidates
+from cyclescout.explorer.host import Host
 from cyclescout.explorer.traced import TracedStage
 from cyclescout.macromodels.call_graphs import CallGraphs, by_routine
 from cyclescout.macromodels.model import Calibration
@@ -27,7 +28,7 @@ class Estimate:
 class PricedStage:
     traced: TracedStage
     calibration: Calibration
-    target: Target | Board
+    target: Target | Board | Host
     image: Image | None
     """None on a board."""
     estimates: Mapping[str, Estimate]
@@ -75,7 +76,9 @@ class PricedStage:
         return f"{self.candidates.stage.name} {program}"
 
 
-def price(stage: TracedStage, calibration: Calibration, target: Target | Board, image: Image | None) -> PricedStage:
+def price(
+    stage: TracedStage, calibration: Calibration, target: Target | Board | Host, image: Image | None
+) -> PricedStage:
     by_entry, word_bytes = entry_cycles(stage.traces, calibration.models), _word_bytes(target)
     estimates = {}
     for (program, needs), cycles in zip(stage.needs.items(), stage.traces.sum_by_run(by_entry).tolist(), strict=True):
@@ -84,5 +87,5 @@ def price(stage: TracedStage, calibration: Calibration, target: Target | Board, 
     return PricedStage(stage, calibration, target, image, estimates, stage.call_counts.priced(by_entry))
 
 
-def _word_bytes(target: Target | Board) -> int:
-    return 0 if isinstance(target, Board) else target.instruction_set.word_bytes
+def _word_bytes(target: Target | Board | Host) -> int:
+    return target.instruction_set.word_bytes if isinstance(target, Target) else 8 * isinstance(target, Host)

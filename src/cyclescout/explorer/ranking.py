@@ -15,7 +15,8 @@ def rank_stage(priced: PricedStage, order: Sequence[str], selector: Selector) ->
     def row(rank: int, configuration: Configuration) -> Row:
         program = configuration.program
         estimate, concerns = priced.estimates[program], candidates.concerns[configuration.config]
-        cycles, leak = evidence.simulated.get(program, estimate.cycles), evidence.warning(program)
+        cycles, leak = evidence.confirmed(program) or estimate.cycles, evidence.warning(program)
+        reading = evidence.measured.get(program)
         warnings = tuple(concern.warning for concern in concerns)
         return Row(
             rank=rank,
@@ -24,7 +25,8 @@ def rank_stage(priced: PricedStage, order: Sequence[str], selector: Selector) ->
             parameters=configuration.parameters,
             estimated_cycles=estimate.cycles,
             simulated_cycles=evidence.simulated.get(program),
-            measured_cycles=None,
+            measured_cycles=reading.cycles if reading else None,
+            measured_spread_cycles=reading.spread_cycles if reading else None,
             estimated_time_ms=1000 * cycles / target.clock_hz,
             estimated_energy_uj=None if energy is None else cycles * energy / 1e6,
             ram_bytes=estimate.ram_bytes,

@@ -45,6 +45,8 @@ class Row:
     """A ranking has rows that break a limit only if none keeps them all."""
     longest_gap_cycles: int | None = None
     """Between two calls of the exported code's watchdog callback. Only a simulated row that can call back has one."""
+    measured_spread_cycles: int | None = None
+    """From the first quartile of the samples behind `measured_cycles` to the third."""
 
     @property
     def basis(self) -> Basis:

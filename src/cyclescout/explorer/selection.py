@@ -42,7 +42,7 @@ class Selector:
 
     def demands(self, stage: PricedStage, program: str) -> Demands:
         estimate, evidence = stage.estimates[program], self.evidence[stage]
-        longest = max(estimate.cycles * (1 + evidence.margin), evidence.simulated.get(program, 0))
+        longest = max(estimate.cycles * (1 + evidence.margin), evidence.confirmed(program) or 0)
         return Demands(estimate.ram_bytes, estimate.code_bytes, longest)
 
     def footprint(self, winners: Mapping[PricedStage, str]) -> Footprint:
@@ -89,8 +89,8 @@ class Selector:
         return leaks, max(limits.excesses(self.demands(stage, program)).values(), default=0)
 
     def _leaders_first(self, stage: PricedStage, programs: Sequence[str], paid: Code) -> list[str]:
-        """By estimate, but the leaders take the order of their simulated cycles."""
-        objective, simulated = self.options.objective, self.evidence[stage].simulated
+        """By estimate, but the leaders take the order of their simulated or measured cycles."""
+        objective, confirmed = self.options.objective, self.evidence[stage].confirmed
 
         def before_cycles(program: str) -> tuple[bool, float, int]:
             ram = stage.estimates[program].ram_bytes if objective == "ram" else 0
@@ -98,7 +98,7 @@ class Selector:
             return *self._standing(stage, program), ram or code
 
         def by_simulation(program: str) -> tuple[bool, float, int, int]:
-            return *before_cycles(program), simulated.get(program, stage.estimates[program].cycles)
+            return *before_cycles(program), confirmed(program) or stage.estimates[program].cycles
 
         # The sort is stable, and the programs come in the order of their estimates.
         ordered = sorted(programs, key=before_cycles)

@@ -57,6 +57,7 @@ FIGURES = (
     Column("estimated_cycles", "Estimated", "cycles", units.whole),
     Column("simulated_cycles", "Simulated", "cycles", units.whole),
     Column("measured_cycles", "Measured", "cycles", units.whole),
+    Column("measured_spread_cycles", "Spread", "cycles between quartiles", units.whole),
     Column("error_percent", "Model error", "", partial(units.change, places=2)),
     Column("longest_gap_cycles", "Watchdog gap", "cycles", units.whole),
     Column("estimated_energy_uj", "Energy", "µJ, estimated", units.decimal),

@@ -10,6 +10,7 @@ import tomli_w
 
 from cyclescout.explorer import Exploration, Options
 from cyclescout.explorer.boards.schema import is_board
+from cyclescout.explorer.host import is_host
 from cyclescout.explorer.workloads import builtin_workloads
 from cyclescout.explorer.workloads.settings import as_typed
 from cyclescout.native.targets import builtin_targets
@@ -36,7 +37,7 @@ def recipe(runs: Iterable[tuple[Mapping[str, Any], Mapping[str, Any], Options]])
     names: dict[str, str] = {}
 
     def argument(kind: str, table: Mapping[str, Any], builtins: Callable[[], list[Any]]) -> str:
-        if is_board(table) or table in _tables(builtins):
+        if is_board(table) or is_host(table) or table in _tables(builtins):
             return str(table["name"])
         number = f"-{len(names) + 1}" if names else ""
         return names.setdefault(tomli_w.dumps(table), f"{kind}{number}.toml")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from cyclescout.app.reports import units
 from cyclescout.explorer.analysis import Reason, distinct_programs, reasons_for
+from cyclescout.explorer.host import is_host
 from cyclescout.explorer.results import Exploration, Row, StageResult
 
 RUNNER_UP_COUNT = 5
@@ -131,6 +132,8 @@ def accuracy_words(result: Exploration) -> str:
 
 def target_words(result: Exploration) -> str:
     """How far the processor's timing, on which all else rests, can be trusted."""
+    if is_host(result.provenance.target):
+        return f"Cycles are measured on {result.provenance.target['description']}, and vary with its other work."
     if result.calibration_basis == "measured":
         return "The models are fitted to cycles measured on the board itself."
     checked = result.provenance.target.get("provenance", {}).get("checked")

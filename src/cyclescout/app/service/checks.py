@@ -9,6 +9,7 @@ from cyclescout.app.storage.specs import AnyTarget, ExplorationSpec
 from cyclescout.common.errors import InputError
 from cyclescout.explorer import Options, Target, Workload
 from cyclescout.explorer.candidates import list_candidates
+from cyclescout.explorer.host import Host
 from cyclescout.explorer.limits import Limits
 from cyclescout.explorer.spaces import SPACES
 from cyclescout.explorer.spaces.space import Stage
@@ -17,7 +18,8 @@ from cyclescout.explorer.workloads.stages import resolve_stages
 
 def simulated_target(target: AnyTarget) -> Target:
     if not isinstance(target, Target):
-        raise FieldError("target", f"{target.name} is a board, known only by its readings, so it cannot be simulated.")
+        what = "this computer, which is measured" if isinstance(target, Host) else "a board, known only by its readings"
+        raise FieldError("target", f"{target.name} is {what}, so it cannot be simulated.")
     return target
 
 

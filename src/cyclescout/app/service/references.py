@@ -13,6 +13,7 @@ from cyclescout.app.storage.targets import delete_target, find_target, save_targ
 from cyclescout.common.documents import decode_verbatim, parse_toml, validate
 from cyclescout.common.errors import InputError, unknown_name
 from cyclescout.explorer.boards import load_target_or_board, target_or_board
+from cyclescout.explorer.host import HOST, Host
 from cyclescout.explorer.workloads import Workload, builtin_workloads, load_workload
 from cyclescout.native.targets import Target, builtin_targets
 
@@ -25,8 +26,8 @@ def _builtin_workloads() -> dict[str, Workload]:
 
 
 @cache
-def _builtin_targets() -> dict[str, Target]:
-    return {each.name: each for each in builtin_targets()}
+def _builtin_targets() -> dict[str, Target | Host]:
+    return {each.name: each for each in builtin_targets()} | {HOST.name: HOST}
 
 
 def list_workloads() -> list[Workload]:

@@ -7,8 +7,9 @@ from pydantic import BaseModel, Field
 from cyclescout.app.storage.packing import Packer
 from cyclescout.explorer import Options, Target, Workload
 from cyclescout.explorer.boards import Board
+from cyclescout.explorer.host import Host
 
-AnyTarget = Target | Board
+AnyTarget = Target | Board | Host
 
 
 class ExplorationSpec(BaseModel, frozen=True):

@@ -8,11 +8,13 @@ from typing import Any
 
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
-from elftools.elf.enums import ENUM_RELOC_TYPE_ARM
+from elftools.elf.enums import ENUM_RELOC_TYPE_ARM, ENUM_RELOC_TYPE_x64
 from elftools.elf.relocation import RelocationSection
 from elftools.elf.sections import Symbol, SymbolTableSection
 
 from cyclescout.native.toolchain.image import Build, Definition, Image, Section, index_at
+
+_X86_RELATIVE = (ENUM_RELOC_TYPE_x64["R_X86_64_PC32"], ENUM_RELOC_TYPE_x64["R_X86_64_PLT32"])
 
 
 def read_image(content: bytes, build: Build | None = None) -> Image:
@@ -95,7 +97,8 @@ def _named_apart(definitions: list[Definition]) -> tuple[Definition, ...]:
 def _references(elf: ELFFile, symbols: list[Symbol], image: Image) -> Iterator[tuple[int, int]]:
     """Pairs of addresses: where something is used, and where it stands."""
     for section in elf.iter_sections():
-        if not isinstance(section, RelocationSection):
+        # Those that are loaded are the dynamic linker's.
+        if not isinstance(section, RelocationSection) or section["sh_flags"] & SH_FLAGS.SHF_ALLOC:
             continue
         if not elf.get_section(section["sh_info"])["sh_flags"] & SH_FLAGS.SHF_ALLOC:
             continue
@@ -104,7 +107,9 @@ def _references(elf: ELFFile, symbols: list[Symbol], image: Image) -> Iterator[t
             if symbol["st_info"]["type"] in ("STT_FUNC", "STT_OBJECT"):
                 yield place, symbol["st_value"]
             elif relocation.is_RELA():
-                yield place, symbol["st_value"] + relocation["r_addend"]
+                # x86 counts from the end of its four-byte field, which the addend makes up for.
+                is_relative = elf["e_machine"] == "EM_X86_64" and relocation["r_info_type"] in _X86_RELATIVE
+                yield place, symbol["st_value"] + relocation["r_addend"] + 4 * is_relative
             elif relocation["r_info_type"] == ENUM_RELOC_TYPE_ARM["R_ARM_ABS32"]:
                 # Arm keeps the addend in the word itself, where the linker has replaced it with the sum.
                 yield place, int.from_bytes(image.read(place, 4), "little")

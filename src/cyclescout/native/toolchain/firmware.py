@@ -15,19 +15,22 @@ from cyclescout.common.parallel import parallel_map
 from cyclescout.native.isa import InstructionSet
 from cyclescout.native.library import LIBRARY_FOLDER, PUBLIC_KEY, Part, source_hash, unit_hash
 from cyclescout.native.targets import Target
-from cyclescout.native.toolchain.cross import Compiler, compiler_for
+from cyclescout.native.toolchain.compiler import zig
+from cyclescout.native.toolchain.cross import BundledClang, Compiler, compiler_for
 from cyclescout.native.toolchain.elf import read_image
 from cyclescout.native.toolchain.host import c_sources
 from cyclescout.native.toolchain.image import Build, Image
 
 HELPERS_FOLDER = Path(__file__).with_name("helpers")
 _LINKER_SCRIPT = Path(__file__).with_name("firmware.ld")
+_FREESTANDING = ("-ffreestanding", "-ffunction-sections", "-fdata-sections")
 
 
 @dataclass(frozen=True)
 class _Recipe:
     compiler: Compiler
-    isa: InstructionSet
+    isa: InstructionSet | None
+    """None for a shared library of this computer."""
     flags: tuple[str, ...]
 
 
@@ -35,7 +38,7 @@ def _recipe(target: Target, extra_flags: Sequence[str] = ()) -> _Recipe:
     isa = target.instruction_set
     compiler = compiler_for(isa)
     offered = (f"-DCS_HAS_{name.upper().replace('-', '_')}=1" for name in sorted(target.capabilities))
-    shaping = (f"-{target.optimisation}", "-ffreestanding", "-ffunction-sections", "-fdata-sections")
+    shaping = (f"-{target.optimisation}", *_FREESTANDING)
     return _Recipe(compiler, isa, (*compiler.core_flags(isa), *shaping, *offered, *extra_flags))
 
 
@@ -47,6 +50,11 @@ def compiler_flags(target: Target) -> tuple[str, ...]:
 def library_image(target: Target, part: Part = PUBLIC_KEY) -> Image:
     """A part of the library, compiled once for the target: a configuration only picks routines from it."""
     return _library_image(_recipe(target), part)
+
+
+def shared_image(core_flags: Sequence[str], part: Part) -> Image:
+    """The same for this computer. Its `elf` is a shared library."""
+    return _library_image(_Recipe(BundledClang(), None, (*core_flags, "-O2", *_FREESTANDING)), part)
 
 
 def build_fingerprint(target: Target) -> str:
@@ -63,7 +71,7 @@ def build_image(target: Target, sources: Sequence[Path], extra_flags: Sequence[s
 def _library_image(recipe: _Recipe, part: Part) -> Image:
     key = digest(source_hash(part), _recipe_digest(recipe))
     image = _unpack(FileCache().fetch("builds", key, lambda: _build(recipe, c_sources(*part.folders), _cached_objects)))
-    if any(section.is_writable for section in image.sections):
+    if recipe.isa and any(section.is_writable for section in image.sections):
         raise BuildError("The library must have no writable globals.")
     return image
 
@@ -122,10 +130,13 @@ def _build(
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         objects = compile_all(recipe, sources, folder)
-        for name, content in _helpers(recipe).items():
-            (folder / name).write_bytes(content)
-            objects += [name] * name.endswith(".o")
-        recipe.compiler.link(recipe.isa, _LINKER_SCRIPT, objects, "image.elf", folder)
+        if recipe.isa:
+            for name, content in _helpers(recipe).items():
+                (folder / name).write_bytes(content)
+                objects += [name] * name.endswith(".o")
+            recipe.compiler.link(recipe.isa, _LINKER_SCRIPT, objects, "image.elf", folder)
+        else:
+            zig("ld.lld", "--emit-relocs", "-shared", "-Bsymbolic", *objects, "-o", "image.elf", folder=folder)
         packed = {
             "elf": base64.b64encode((folder / "image.elf").read_bytes()).decode(),
             "compiler": recipe.compiler.version,

@@ -11,9 +11,10 @@ def targets(json: JsonFlag = False) -> None:
     """List the built-in processors."""
     from cyclescout.app.cli.terminal import print_json
     from cyclescout.app.cli.views.catalogue import print_targets
+    from cyclescout.explorer.host import HOST
     from cyclescout.native.targets import builtin_targets
 
-    (print_json if json else print_targets)(builtin_targets())
+    (print_json if json else print_targets)([*builtin_targets(), HOST])
 
 
 def workloads(json: JsonFlag = False) -> None:
@@ -37,11 +38,11 @@ def space(
     from cyclescout.app.cli.terminal import print_json
     from cyclescout.app.cli.views.catalogue import print_space
     from cyclescout.explorer.candidates import distinct_configurations, list_candidates
+    from cyclescout.explorer.host import load_any_target
     from cyclescout.explorer.workloads import load_workload
-    from cyclescout.native.targets import load_target
 
     loaded = load_workload(workload)
-    capabilities = None if target is None else load_target(target).capabilities
+    capabilities = None if target is None else load_any_target(target).capabilities
     options = options_from(axis, settings, bits=bits, include_unsafe=True)
     found = distinct_configurations(list_candidates(loaded, options, capabilities))
     axes = list(loaded.declared_axes.values())

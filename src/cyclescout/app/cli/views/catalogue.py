@@ -1,19 +1,24 @@
 """What is available."""
 
+import platform
 from collections.abc import Sequence
 
 from rich.columns import Columns
 
 from cyclescout.app.cli.terminal import console, table
+from cyclescout.explorer.host import Host
 from cyclescout.explorer.spaces.space import Axis, Configuration
 from cyclescout.explorer.workloads import Workload
 from cyclescout.explorer.workloads.settings import as_typed
 from cyclescout.native.targets import Target
 
 
-def print_targets(targets: Sequence[Target]) -> None:
+def print_targets(targets: Sequence[Target | Host]) -> None:
     rows = table("Target", "Instructions", ">MHz", "Timing", "Description")
     for target in targets:
+        if isinstance(target, Host):
+            rows.add_row(target.name, platform.machine(), "", "measured", target.description)
+            continue
         rows.add_row(
             target.name, target.isa, f"{target.clock_hz / 1e6:g}", target.provenance.checked, target.description
         )

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from cyclescout.app.cli.terminal import console, table
 from cyclescout.app.cli.views.units import bytes_or_unknown, time_and_energy
+from cyclescout.explorer.host import is_host
 from cyclescout.explorer.results import Exploration, Row, StageResult
 
 
@@ -40,10 +41,12 @@ def print_exploration(exploration_id: str, result: Exploration, stages: Sequence
         out.print(note)
     if accuracy := result.accuracy:
         out.print(
-            f"Estimates differ from the {accuracy.program_count} simulated programs by "
+            f"Estimates differ from the {accuracy.program_count} {result.calibration_basis} programs by "
             f"{accuracy.mean_error_percent:.3f} % (mean) and {accuracy.worst_error_percent:.3f} % (worst)."
         )
-    if result.calibration_basis == "measured":
+    if is_host(result.provenance.target):
+        out.print(f"Measured on {result.provenance.target['description']}; ± is half the quartiles' distance.")
+    elif result.calibration_basis == "measured":
         out.print(
             "The estimates come from models measured on the board, and nothing is simulated. RAM counts the "
             "workspace alone: stack and code depend on the board's compiler."
@@ -90,7 +93,8 @@ def _print_stage(out: Console, result: Exploration, stage: StageResult, top: int
     out.print(Padding("; ".join(axis.label(winner.parameters[axis.name]) for axis in stage.axes), (0, 2), expand=False))
     print_warnings(out, winner)
 
-    rows = table(">Rank", f"Of {stage.configuration_count} configurations", ">Estimated", ">Simulated", ">RAM", ">Code")
+    confirmed = ">Measured" if is_host(result.provenance.target) else ">Simulated"
+    rows = table(">Rank", f"Of {stage.configuration_count} configurations", ">Estimated", confirmed, ">RAM", ">Code")
     ranks = [row.rank for row in stage.ranking[: top + 1]]
     shown = stage.ranking[:top]
     for row in shown if stage.conventional in shown else (*shown, stage.conventional):
@@ -99,7 +103,7 @@ def _print_stage(out: Console, result: Exploration, stage: StageResult, top: int
             f"{'=' if ranks.count(row.rank) > 1 else ''}{row.rank or ''}",
             row.config + ("\n(conventional)" if is_conventional else ""),
             f"{row.estimated_cycles:,}",
-            "" if row.simulated_cycles is None else f"{row.simulated_cycles:,}",
+            _confirmed_cycles(row),
             f"≥ {row.workspace_bytes:,}" if row.ram_bytes is None else f"{row.ram_bytes:,}",
             bytes_or_unknown(row.code_bytes),
             style="dim" if is_conventional else None,
@@ -109,6 +113,11 @@ def _print_stage(out: Console, result: Exploration, stage: StageResult, top: int
     out.print(rows)
     if stage.over_limits_count:
         out.print(f"{stage.over_limits_count:,} more break a limit.")
+
+
+def _confirmed_cycles(row: Row) -> str:
+    spread = "" if row.measured_spread_cycles is None else f" ± {row.measured_spread_cycles // 2:,}"
+    return "" if row.basis == "estimated" else f"{row.cycles:,}{spread}"
 
 
 def print_warnings(out: Console, row: Row) -> None:

@@ -1,0 +1,31 @@
+"""The library compiled for this computer as it is for any target: freestanding, and without tracing."""
+
+import ctypes
+from dataclasses import dataclass
+from functools import cache
+
+from cyclescout.common.cache import FileCache, digest
+from cyclescout.native.library import Part
+from cyclescout.native.meters.host.processor import Processor
+from cyclescout.native.toolchain.firmware import shared_image
+from cyclescout.native.toolchain.image import Image
+
+
+@dataclass(frozen=True)
+class HostBuild:
+    image: Image
+    """For the sizes of code and stack."""
+    library: ctypes.CDLL
+
+
+def host_flags(processor: Processor) -> tuple[str, ...]:
+    # The red zone is stack that the compiler would not report.
+    placing = ("-fpie", "-mno-red-zone", "-fno-stack-protector", "-fomit-frame-pointer")
+    return (f"--target={processor.machine}-linux-gnu", *processor.compiler_flags, *placing)
+
+
+@cache
+def host_build(processor: Processor, part: Part) -> HostBuild:
+    image = shared_image(host_flags(processor), part)
+    path = FileCache().fetch_path("builds", digest("shared", image.elf), lambda: image.elf)
+    return HostBuild(image, ctypes.CDLL(str(path)))
