@@ -13,12 +13,18 @@ def _prices(cycles):
 
 
 def test_a_price_common_to_all_shapes_is_found_whatever_the_shapes_cost():
-    assert _prices(_BY_SHAPE + _EVENTS @ (-2, 0)).tolist() == [-2, 0]
+    assert _prices(_BY_SHAPE + _EVENTS @ (-2, 0)) == {0: -2, 1: 0}
 
 
 def test_noise_gives_no_event_a_price():
-    assert _prices(_BY_SHAPE + np.random.default_rng(2).normal(0, 1, len(_SIZES))).tolist() == [0, 0]
+    assert _prices(_BY_SHAPE + np.random.default_rng(2).normal(0, 1, len(_SIZES))) == {0: 0, 1: 0}
 
 
 def test_a_price_that_grows_with_the_size_is_left_to_the_regions():
-    assert _prices(_BY_SHAPE + _EVENTS[:, 0] * _SIZES) is None
+    assert _prices(_BY_SHAPE + _EVENTS[:, 0] * _SIZES) == {}
+
+
+def test_an_event_that_the_shape_decides_is_left_to_the_regions():
+    events = np.column_stack([_SIZES**2, _EVENTS[:, 0]])
+    cycles = _BY_SHAPE + 3 * _EVENTS[:, 0]
+    assert common_prices(_SHAPES, events, cycles, cycles) == {1: 3}

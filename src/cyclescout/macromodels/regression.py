@@ -70,14 +70,15 @@ def fit_regions(
     tolerance: float = _EXACT,
 ) -> tuple[Region, ...]:
     """A region whose relative errors have a root mean square below `tolerance` is not split."""
-    if features.sizes and features.events:
-        counted = events[:, : len(features.events)]
-        if (prices := common_prices(shapes, counted, own_cycles, total_cycles)) is not None:
-            rest = (shapes, events, own_cycles - counted @ prices, total_cycles, tolerance)
-            priced = zip(features.events, prices.tolist(), strict=True)
-            common = tuple(Term(event, (), price, 0.0, (price, price)) for event, price in priced if price)
-            regions = fit_regions(Features(features.sizes, ()), *rest)
-            return tuple(replace(region, terms=region.terms + common) for region in regions)
+    if features.sizes and features.events and (prices := common_prices(shapes, events, own_cycles, total_cycles)):
+        left = [column for column in range(len(features.events)) if column not in prices]
+        rest = own_cycles - events[:, list(prices)] @ np.array(list(prices.values()))
+        unpriced = Features(features.sizes, tuple(features.events[column] for column in left))
+        regions = fit_regions(unpriced, shapes, events[:, left], rest, total_cycles, tolerance)
+        common = tuple(
+            Term(features.events[at], (), price, 0.0, (price, price)) for at, price in prices.items() if price
+        )
+        return tuple(replace(region, terms=region.terms + common) for region in regions)
     sizes = [Quantity(name) for name in features.sizes]
     remainders = [Quantity(name, modulo) for modulo in _MODULI for name in features.sizes]
     differences = [Quantity(first, minus=second) for first, second in combinations(features.sizes, 2)]

@@ -21,6 +21,7 @@ def _words():
         ("push {r4, lr}; pop {r4, pc}", 3 + 5),
         ("movs r1, #2; 1: subs r1, #1; bne 1b", 1 + (1 + 2) + (1 + 1) + 2),
         ("b 1f; 1:", 2 + 2),
+        ("mrs r1, apsr; msr apsr_nzcvq, r1", 3 + 3 + 2),
         ("mov r3, lr; bl 1f; mov pc, r3; 1:", 1 + 3 + 2 + 2),
     ],
 )
@@ -46,6 +47,7 @@ def test_the_m0plus_takes_its_manuals_cycles(body, cycles):
         ("adds r1, #4; str r1, [r0]", 1 + 1 + 3),
         ("push {r4-r11}; pop {r4-r11}", 9 + 9 + 3),
         ("umaal r0, r1, r2, r3; umlal r0, r1, r2, r3; mla r0, r1, r2, r3; uadd8 r0, r1, r2", 4 + 3),
+        ("mrs r1, apsr; msr apsr_nzcvq, r1", 2 + 2 + 3),
         ("cbz r1, 1f; nop; 1:", 2 + 3),
         ("cbz r1, 1f; nop; nop; 1: add.w r0, r0, #1", 2 + 1 + 1 + 3),
         ("tbb [pc, r1]; .byte 2, 1; nop; nop", 4 + 1 + 3),

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from random import Random
 
-from cyclescout.macromodels.stimuli.recipe import LIMB, Recipe, checked_run, number
+from cyclescout.macromodels.stimuli.recipe import LIMB, Recipe, checked_run, factor, number
 from cyclescout.native.calls import Buffer, Call, Constant, Run
 from cyclescout.native.library.numbers import LIMB_BITS, LIMB_BYTES, constant_limbs, writable_limbs
 from cyclescout.native.library.ring_kernels import BLOCK, KERNELS, Kernel
 from cyclescout.native.library.ring_methods import digit_bytes, limbs_for, round_up
 
+_Draw = Callable[[Random, int], int]
 _SHORT_DIGITS = sorted({kernel.limb_bits for kernel in KERNELS} - {LIMB_BITS})
 
 
@@ -71,26 +72,29 @@ def _row(routine: str, random: Random, n: int) -> Run:
     return checked_run(routine, (r, constant_limbs(a, n), n, x), r, t + a * x)
 
 
-def _by_digit(random: Random, digits: int, digit_bits: int) -> int:
+def _by_digit(random: Random, digits: int, digit_bits: int, draw: _Draw = number) -> int:
     """Each digit is the low end of a random limb, which a board's bench can make for itself."""
-    limbs, mask = number(random, digits), (1 << digit_bits) - 1
+    limbs, mask = draw(random, digits), (1 << digit_bits) - 1
     return sum((limbs >> LIMB_BITS * place & mask) << digit_bits * place for place in range(digits))
 
 
-def _drawn(kernel: Kernel, random: Random, digits: int, odd: bool = False) -> tuple[int, Constant]:
-    value = _by_digit(random, digits, kernel.limb_bits) | odd
+def _drawn(
+    kernel: Kernel, random: Random, digits: int, draw: _Draw = number, odd: bool = False
+) -> tuple[int, Constant]:
+    value = _by_digit(random, digits, kernel.limb_bits, draw) | odd
     return value, Constant(digit_bytes(value, digits, kernel.limb_bits))
 
 
 def _add_product(kernel: Kernel, routine: str, random: Random, n: int, rows: int) -> Run:
-    (t, first), (a, a_digits), (x, x_digits) = (_drawn(kernel, random, digits) for digits in (n, n, rows))
+    t, first = _drawn(kernel, random, n)
+    (a, a_digits), (x, x_digits) = (_drawn(kernel, random, digits, factor) for digits in (n, rows))
     r = Buffer((n + rows) * LIMB_BYTES, first.content)
     expected = digit_bytes(t + a * x, n + rows, kernel.limb_bits)
     return Run(Call(routine, (r, a_digits, n, x_digits, rows)), output=r, expected=expected)
 
 
 def _square(kernel: Kernel, routine: str, random: Random, n: int) -> Run:
-    (a, digits), r = _drawn(kernel, random, n), writable_limbs(2 * n)
+    (a, digits), r = _drawn(kernel, random, n, factor), writable_limbs(2 * n)
     return Run(Call(routine, (r, digits, n)), output=r, expected=digit_bytes(a * a, 2 * n, kernel.limb_bits))
 
 
@@ -99,7 +103,7 @@ def _montgomery(kernel: Kernel, routine: str, random: Random, n: int) -> Run:
     modulus = (m_digits, n, -pow(m, -1, LIMB) % LIMB)
     if routine.endswith("reduce"):
         return Run(Call(routine, (Buffer(2 * n * LIMB_BYTES, _drawn(kernel, random, 2 * n)[1].content), *modulus)))
-    operands = (_drawn(kernel, random, n)[1] for _ in range(2))
+    operands = (_drawn(kernel, random, n, factor)[1] for _ in range(2))
     return Run(Call(routine, (writable_limbs(round_up(n + kernel.rows + 1, BLOCK)), *operands, *modulus)))
 
 

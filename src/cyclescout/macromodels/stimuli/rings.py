@@ -5,7 +5,7 @@ from functools import partial
 from random import Random
 
 from cyclescout.macromodels.stimuli.kernels import multiples_of
-from cyclescout.macromodels.stimuli.recipe import STRUCT_BYTES, Recipe, checked_run, number
+from cyclescout.macromodels.stimuli.recipe import STRUCT_BYTES, Recipe, checked_run, factor, number
 from cyclescout.native.calls import Argument, Buffer, Call, Record, Run
 from cyclescout.native.library.numbers import LIMB_BITS, constant_limbs, writable_limbs
 from cyclescout.native.library.pk_programs import EXPONENTIATIONS, power_table
@@ -123,7 +123,7 @@ def _product(product: str, routine: str, random: Random) -> Run:
 
 
 def _scanning(routine: str, random: Random, n: int) -> Run:
-    factors, t = [number(random, n) for _ in range(1 if routine.endswith("square") else 2)], writable_limbs(2 * n)
+    factors, t = [factor(random, n) for _ in range(1 if routine.endswith("square") else 2)], writable_limbs(2 * n)
     return checked_run(routine, (t, *(constant_limbs(each, n) for each in factors), n), t, factors[0] * factors[-1])
 
 

@@ -39,6 +39,7 @@ _V6_CLASSES = (
     *("alu", "load", "store", "store_indexed", "load_multiple", "store_multiple", "load_pc", "mul"),
     *("branch", "jump", "call", "jump_register", "status"),
 )
+_LONG_IN_V6 = ("bl", "mrs", "msr")
 _V7_CLASSES = (*_V6_CLASSES, "it", "mla", "mul_long", "mla_long", "div")
 _V7E_CLASSES = (*_V7_CLASSES, "umaal", "dsp")
 
@@ -117,7 +118,7 @@ def _decode(has_thumb2: bool, code: bytes, address: int) -> list[Instruction]:
     guarded = 0
     for found in disassembler.disasm(code, address):
         each = _instruction(found, guarded > 0)
-        is_thumb2 = each.mnemonic.startswith("cb") or (each.size_bytes == 4 and each.mnemonic != "bl")
+        is_thumb2 = each.mnemonic.startswith("cb") or (each.size_bytes == 4 and each.mnemonic not in _LONG_IN_V6)
         if is_thumb2 and not has_thumb2:
             each = Instruction(each.address, each.size_bytes, found.mnemonic, None, 0, 0)
         decoded.append(each)

@@ -62,7 +62,8 @@ CS_INLINE cs_limb cs_reduction_rows(cs_limb *t, size_t drop, const cs_limb *m, s
 
 CS_ROUTINE void CS_KERNEL(add_product)(cs_limb *t, const cs_limb *a, size_t n, const cs_limb *x, size_t rows)
 {
-    CS_TRACE((n, rows), ());
+    CS_TRACE((n, rows), (short_factors, short_pairs));
+    CS_COUNT_SHORT(a, n, x, rows);
 #ifdef CS_OWN_ADD_PRODUCT
     cs_own_add_product(t, a, n, x, rows);
 #else
@@ -111,8 +112,9 @@ CS_INLINE void cs_square_rows(cs_limb *t, const cs_limb *a, size_t n)
 
 CS_ROUTINE void CS_KERNEL(square)(cs_limb *t, const cs_limb *a, size_t n)
 {
-    CS_TRACE((n), (columns));
+    CS_TRACE((n), (columns, short_factors, short_pairs));
     CS_COUNT(columns, n / CS_ROWS * (n - CS_ROWS) / 2);
+    CS_COUNT_SHORT_SQUARE(a, n);
     cs_mp_zero(t, n);
 #ifdef CS_OWN_SQUARE
     cs_own_square(t, a, n);
@@ -141,8 +143,9 @@ CS_ROUTINE cs_limb CS_KERNEL(reduce)(cs_limb *t, const cs_limb *m, size_t n, cs_
 CS_ROUTINE cs_limb CS_KERNEL(interleave)(cs_limb *t, const cs_limb *a, const cs_limb *b, const cs_limb *m, size_t n,
                                          cs_limb inverse)
 {
-    CS_TRACE((n), (columns));
+    CS_TRACE((n), (columns, short_factors, short_pairs));
     CS_COUNT(columns, n / CS_ROWS * n);
+    CS_COUNT_SHORT(a, n, b, n);
     cs_mp_zero(++t, n);
 #ifdef CS_OWN_INTERLEAVE
     return cs_own_interleave(t, a, b, m, n, inverse);

@@ -129,8 +129,17 @@ CS_INLINE uint32_t cs_short_limbs(const cs_limb *a, size_t n)
         CS_COUNT(short_factors, in_a * (rows) + in_x * (n));                                                           \
         CS_COUNT(short_pairs, in_a * in_x);                                                                            \
     } while (0)
+
+/* The same for a square that forms each product once. */
+#define CS_COUNT_SHORT_SQUARE(a, n)                                                                                    \
+    do {                                                                                                               \
+        size_t in_a = cs_short_limbs(a, n);                                                                            \
+        CS_COUNT(short_factors, in_a * ((n) + 1));                                                                     \
+        CS_COUNT(short_pairs, in_a * (in_a + 1) / 2);                                                                  \
+    } while (0)
 #else
 #define CS_COUNT_SHORT(a, n, x, rows) ((void)0)
+#define CS_COUNT_SHORT_SQUARE(a, n) ((void)0)
 #endif
 
 /* Of a limb that is not zero. */

@@ -35,7 +35,8 @@ CS_INLINE cs_limb next_column(column *sum)
 
 CS_ROUTINE void cs_scanning_product(cs_limb *t, const cs_limb *a, const cs_limb *b, size_t n)
 {
-    CS_TRACE((n), (terms));
+    CS_TRACE((n), (terms, short_factors, short_pairs));
+    CS_COUNT_SHORT(a, n, b, n);
     CS_COUNT(terms, n * n);
     column sum = {0, 0, 0};
     CS_ROLLED
@@ -49,7 +50,8 @@ CS_ROUTINE void cs_scanning_product(cs_limb *t, const cs_limb *a, const cs_limb 
 
 CS_ROUTINE void cs_scanning_square(cs_limb *t, const cs_limb *a, size_t n)
 {
-    CS_TRACE((n), (terms, odd_blocks));
+    CS_TRACE((n), (terms, odd_blocks, short_factors, short_pairs));
+    CS_COUNT_SHORT_SQUARE(a, n);
     CS_COUNT(terms, n * n / 2);
     CS_COUNT(odd_blocks, n / CS_BLOCK % 2);
     column sum = {0, 0, 0};

@@ -60,6 +60,15 @@ static bool multiply(uint32_t *result, const trace_contract *contract, const fas
     return subtracted;
 }
 
+/* The length without leading zeros, in eighths: a residue such as 1 is quicker on a multiplier that ends early. */
+static uint64_t eighths(const uint32_t *digits, size_t count)
+{
+    size_t length = count;
+    while (length && !digits[length - 1])
+        length--;
+    return (8 * length + count - 1) / count;
+}
+
 const kernel_value *ring_value_of(const trace_contract *contract)
 {
     size_t operand_bytes = contract->limbs * sizeof(uint32_t), bytes = sizeof(kernel_value) + operand_bytes;
@@ -75,6 +84,7 @@ const kernel_value *ring_value_of(const trace_contract *contract)
     if (!found) {
         found = add_value(values, fingerprint, bytes);
         found->shape = 2u * squares + multiply((uint32_t *)found->words, contract, modulus_of(contract, ring));
+        found->shape |= eighths(contract->a, contract->limbs) << 2 | eighths(contract->b, contract->limbs) << 6;
     }
     return found;
 }
