@@ -54,7 +54,10 @@ class Site:
 
 @contextmanager
 def chromium(path):
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path) as browser:
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=path, args=["--disable-gpu"]) as browser,
+    ):
         yield browser
 
 

@@ -126,3 +126,7 @@ def test_reproduce_puts_our_figures_beside_the_papers(cyclescout, tmp_path, expl
     assert float(beyond["paper_estimated_cycles"]) == pytest.approx(1385, abs=1)
     assert len(table("figure-3-mod-regions")) >= 2
     assert all(abs(float(row["error_percent"])) < 1 for row in table("figure-5-accuracy-and-time"))
+
+    report = (tmp_path / "paper" / "report.html").read_text(encoding="utf-8")
+    assert all(f"<b>Figure {number}:" in report for number in ("1(a)", "1(b)", 2, 3, 4, "5(a)", "5(b)"))
+    assert by_cost[-1]["decrypt_simulated_cycles"] in report

@@ -9,6 +9,9 @@ from cyclescout.app.dashboard.rendering import url
 from cyclescout.app.storage.batches import load_batch
 from tests.support.site import FORMULA, PIPE, SCRIPT, Site, explore_with_odd_names, store, store_batch, strict_page
 
+# Axe's whole answer would take longer to leave the browser than to compute.
+SERIOUS_FINDINGS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
+    .filter((each) => ["serious", "critical"].includes(each.impact)).map((each) => [each.id, each.nodes[0].html])"""
 SCREENS = {
     "wide and light": {"viewport": {"width": 1360, "height": 900}, "color_scheme": "light"},
     "narrow and dark": {"viewport": {"width": 390, "height": 844}, "color_scheme": "dark"},
@@ -54,9 +57,8 @@ def check(page, chart_count):
         expect(chart.locator("svg text").first).to_be_attached()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), f"{page.url} is too wide"
     assert page.locator("main img").count() == 0
-    found = Axe().run(page).response["violations"]
-    serious = [each for each in found if each["impact"] in ("serious", "critical")]
-    assert [(page.url, each["id"], each["nodes"][0]["html"]) for each in serious] == []
+    page.evaluate(Axe().axe_script)
+    assert page.evaluate(SERIOUS_FINDINGS) == [], page.url
 
 
 @pytest.mark.parametrize("screen", SCREENS)
