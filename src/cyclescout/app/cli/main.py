@@ -19,6 +19,7 @@ from cyclescout.app.cli.commands import (
     reproduce,
     serve,
     simulate,
+    swipe,
 )
 from cyclescout.common.errors import CyclescoutError, InputError
 
@@ -26,6 +27,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command()(explore.explore)
 app.command()(simulate.simulate)
 app.command()(measure.measure)
+app.command()(swipe.swipe)
 app.command()(calibrate.calibrate)
 app.command()(batch.batch)
 app.command()(reproduce.reproduce)

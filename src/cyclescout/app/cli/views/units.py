@@ -6,4 +6,5 @@ def bytes_or_unknown(size_bytes: int | None) -> str:
 
 
 def time_and_energy(time_ms: float, energy_uj: float | None) -> str:
-    return f"{time_ms:,.2f} ms" + ("" if energy_uj is None else f" and {energy_uj:,.1f} µJ")
+    time = f"{time_ms:,.2f} ms" if time_ms >= 0.1 else f"{1000 * time_ms:.2f} µs"
+    return time + ("" if energy_uj is None else f" and {energy_uj:,.1f} µJ")

@@ -1,0 +1,22 @@
+"""`swipe`."""
+
+from typing import Annotated
+
+import typer
+
+from cyclescout.app.cli.arguments import JsonFlag, TargetOption
+
+
+def swipe(
+    target: TargetOption,
+    cipher: Annotated[str, typer.Option(metavar="NAME", help="des or 3des.")] = "des",
+    json: JsonFlag = False,
+) -> None:
+    """Find how many blocks bitsliced DES needs in one pass to beat its tables."""
+    from cyclescout.app.cli.terminal import print_json, progress_bars
+    from cyclescout.app.cli.views.swipe import print_swipe
+    from cyclescout.explorer.swipe import sweep_swipe
+
+    with progress_bars() as progress:
+        sweep = sweep_swipe(target, cipher.strip().lower(), progress)
+    (print_json if json else print_swipe)(sweep)
