@@ -1,6 +1,7 @@
 """The Debian packages that some tests need. `make test` installs them where it can."""
 
 import os
+from pathlib import Path
 
 import pytest
 
@@ -11,7 +12,15 @@ _COMMANDS = {"postgresql": "pg_ctl"}
 
 def require(package, command=None):
     """The path of the package's command. Without it the test is skipped, or in CI it fails."""
-    found = find_program(command or _COMMANDS.get(package, package))
+    return _or_stop(package, find_program(command or _COMMANDS.get(package, package)))
+
+
+def require_header(package, name):
+    path = Path("/usr/include", name)
+    return _or_stop(package, path if path.is_file() else None)
+
+
+def _or_stop(package, found):
     if found is None:
         stop = pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip
         stop(f"needs the package {package} (apt-get install {package})")

@@ -10,11 +10,13 @@ from cyclescout.common.cache import FileCache, digest
 from cyclescout.common.parallel import parallel_map
 from cyclescout.native.calls import Layout
 from cyclescout.native.library import LIBRARY_FOLDER, PUBLIC_KEY, source_hash, unit_hash
+from cyclescout.native.meters.host.processor import this_processor
 from cyclescout.native.toolchain.compiler import STRICT_FLAGS
 from cyclescout.native.toolchain.host import c_sources
 
 SERVER = Path(__file__).with_name("call_server.c")
 FLAGS = ("-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", f"-I{LIBRARY_FOLDER}")
+FLAGS += this_processor().compiler_flags
 PLACE, LOOK_UP, CALL, READ, FREE = range(5)
 
 

@@ -17,6 +17,7 @@ from cyclescout.explorer.spaces.space import (
     Space,
     Stage,
     Task,
+    all_configurations,
     configurations,
     conventional_configuration,
     objection_to,
@@ -110,6 +111,8 @@ def list_candidates(
         fixed = {name: [value] for name, value in stage.fixed_parameters.items()}
         if (kind := (space.name, *stage.fixed_parameters.items())) not in listed:
             listed[kind] = configurations(space, workload.axes | options.axes | fixed)
+        if capabilities is not None:
+            _refuse_what_the_target_lacks(space, options, listed[kind], capabilities)
         allowed = tuple(each for each in listed[kind] if not objection_to(each, space, stage, capabilities))
         if not allowed:
             objection = objection_to(listed[kind][0], space, stage, capabilities)
@@ -120,6 +123,25 @@ def list_candidates(
         candidates = Candidates(space, stage, options.seed, allowed, conventional)
         found.append(candidates if options.include_unsafe else candidates.without_unsafe())
     return found
+
+
+def _refuse_what_the_target_lacks(
+    space: Space, options: Options, listed: Sequence[Configuration], capabilities: frozenset[str]
+) -> None:
+    """A value that the user asked for by name is never left out silently."""
+    for axis in (axis for axis in space.axes if axis.name in options.axes):
+        runnable = {each.parameters.get(axis.name) for each in listed if each.needs <= capabilities}
+        asked = set(map(axis.value_named, options.axes[axis.name])) - runnable
+        lacking = [each for each in listed if each.parameters.get(axis.name) in asked]
+        every = all_configurations(space) if lacking else []
+        offered = {each.parameters.get(axis.name) for each in every if each.needs <= capabilities}
+        for each in lacking:
+            if (value := each.parameters[axis.name]) not in offered:
+                valid = ", ".join(str(choice.value) for choice in axis.choices if choice.value in offered)
+                missing = ", ".join(sorted(each.needs - capabilities))
+                raise InputError(
+                    f"{axis.name} {value} needs {missing}, which the target does not offer. Valid: {valid}."
+                )
 
 
 def distinct_configurations(stages: Sequence[Candidates]) -> list[Configuration]:

@@ -7,6 +7,7 @@ import pytest
 from cyclescout.native.library import SYMMETRIC_FOLDER
 from cyclescout.native.library.symmetric import primitives
 from cyclescout.native.library.symmetric.generation import generated_files, generating_folders
+from cyclescout.native.meters.host import HostMeter
 from cyclescout.native.meters.simulator import Simulator
 from cyclescout.native.targets import load_target
 from cyclescout.native.tracer import trace
@@ -27,14 +28,14 @@ def runs_of(primitive, per_mode, capabilities=frozenset()):
 
 @every_primitive
 def test_every_variant_gives_the_known_answers_natively(primitive):
-    runs = runs_of(primitive, 12)
+    runs = runs_of(primitive, 12, HostMeter().capabilities)
     assert trace(runs, exact=True).run_count == len(runs) > 0
 
 
 @every_primitive
 def test_every_variant_gives_the_known_answers_under_the_sanitizers(primitive):
     library = SanitizedLibrary(primitive.part)
-    for run in runs_of(primitive, 6):
+    for run in runs_of(primitive, 6, HostMeter().capabilities):
         assert library.run(run)[1] == run.expected
     library.close()
 
@@ -45,6 +46,15 @@ def test_every_variant_gives_the_known_answers_on_the_simulator(primitive, targe
     simulator = Simulator(load_target(target))
     for run in runs_of(primitive, 2, simulator.target.capabilities):
         assert simulator.simulate(run).output == run.expected
+
+
+@every_primitive
+def test_every_variant_gives_the_known_answers_as_built_for_the_host(primitive):
+    meter = HostMeter()
+    runs = runs_of(primitive, 3, meter.capabilities)
+    # Measuring raises on a wrong result.
+    assert runs
+    assert all(run.expected and meter.measure(run, most_samples=4).cycles for run in runs)
 
 
 @every_primitive
