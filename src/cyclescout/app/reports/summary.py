@@ -135,7 +135,10 @@ def target_words(result: Exploration) -> str:
     if is_host(result.provenance.target):
         return f"Cycles are measured on {result.provenance.target['description']}, and vary with its other work."
     if result.calibration_basis == "measured":
-        return "The models are fitted to cycles measured on the board itself."
+        return (
+            "The models are fitted to cycles measured on the board itself. Nothing is simulated, and stack and code "
+            "sizes are unknown."
+        )
     checked = result.provenance.target.get("provenance", {}).get("checked")
     return {
         "rtl": "The target's timing is checked against its RTL.",

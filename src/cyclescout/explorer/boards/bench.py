@@ -81,9 +81,12 @@ def _plan_bench(space: str, key_bits: int) -> Bench:
 
 
 def _spread(survey: Sequence[Run], traces: Traces) -> list[Run]:
-    """Evenly over the half that needs least RAM, from few calls to many, without the slowest quarter."""
+    """Evenly over the survey, without the quarter that needs most RAM and the quarter that makes most calls."""
     calls = traces.sum_by_run(traces.counts[:, 0]).round().tolist()
-    by_ram = sorted(range(len(survey)), key=lambda place: room.size_bytes if (room := survey[place].workspace) else 0)
-    places = sorted(by_ram[: len(survey) // 2 + 1], key=calls.__getitem__)
-    chosen = (places[3 * len(places) * step // (4 * _WHOLE_OPERATIONS)] for step in range(_WHOLE_OPERATIONS))
-    return [survey[place] for place in dict.fromkeys(chosen)]
+    rooms = [run.workspace.size_bytes if run.workspace else 0 for run in survey]
+    most_calls, most_room = (sorted(values)[3 * len(survey) // 4] for values in (calls, rooms))
+    light = [
+        run for run, count, room in zip(survey, calls, rooms, strict=True) if count <= most_calls and room <= most_room
+    ]
+    places = dict.fromkeys(len(light) * (2 * step + 1) // (2 * _WHOLE_OPERATIONS) for step in range(_WHOLE_OPERATIONS))
+    return [light[place] for place in places]

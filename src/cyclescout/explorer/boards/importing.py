@@ -28,7 +28,7 @@ class Outlier:
 
     def __str__(self) -> str:
         sizes = ", ".join(f"{name} = {size}" for name, size in self.sizes.items())
-        return f"{self.routine}({sizes}) took {self.measured_cycles:,} cycles for about {self.estimated_cycles:,}"
+        return f"{self.routine}({sizes}) took {self.measured_cycles:,} cycles, not about {self.estimated_cycles:,}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,7 +23,7 @@ def print_sweep(out: Console, batch: Batch, sweep: SweepResult) -> None:
         for change in curve.changes:
             out.print(
                 f"From {change.before} to {change.after}, the winner of {change.stage} changes:\n"
-                f"  {change.winner_before} → {change.winner_after}"
+                f"  from {change.winner_before}\n  to   {change.winner_after}"
             )
         if not curve.changes:
             winners = designs[curve.ids[0]].winners.items()
