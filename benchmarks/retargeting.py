@@ -20,6 +20,7 @@ from cyclescout.explorer.spaces import SPACES
 WORKLOAD = "ssl-handset"
 OTHER_TARGETS = ("ibex", "picorv32", "cortex-m0plus", "cortex-m3", "cortex-m4")
 LATENCIES = 32
+EXAMPLE = Path(__file__).parents[1] / "examples" / "multiplier-sweep.toml"
 
 
 def measure() -> Iterator[Figure]:
@@ -35,22 +36,32 @@ def measure() -> Iterator[Figure]:
     yield Figure(f"{what} (median of {len(milliseconds)})", median(milliseconds), "ms", at_most=100)
     yield Figure(f"{what} (slowest)", max(milliseconds), "ms")
     what = f"`batch` with {LATENCIES} multiplier latencies, each calibrated and verified, {core_count()} cores"
+    before = os.times()
     yield Figure(what, _sweep_seconds(), "s", at_most=60)
+    after = os.times()
+    busy_s = after.children_user + after.children_system - before.children_user - before.children_system
+    yield Figure("its processor time", busy_s, "s")
+    changes = [change for curve in _batch(EXAMPLE)["curves"] for change in curve["changes"]]
+    yield Figure(f"changes of winner in `examples/{EXAMPLE.name}`", len(changes), at_least=1)
 
 
 def _sweep_seconds() -> float:
-    """As a whole process, in a home that has the builds and nothing else."""
     sweep = {"field": ["timing.mul.latency", "timing.mulh.latency"], "values": f"1..{LATENCIES}"}
     with TemporaryDirectory() as scratch:
-        home = Path(scratch)
-        (home / "cache").mkdir()
-        (home / "cache" / "builds").symlink_to(Path(os.environ["CYCLESCOUT_HOME"]) / "cache" / "builds")
-        (home / "sweep.json").write_text(
-            json.dumps({"workloads": [WORKLOAD], "targets": ["handset"], "sweeps": [sweep]})
-        )
-        command = [Path(sys.executable).with_name("cyclescout"), "batch", home / "sweep.json", "--json"]
+        file = Path(scratch) / "sweep.json"
+        file.write_text(json.dumps({"workloads": [WORKLOAD], "targets": ["handset"], "sweeps": [sweep]}))
         start = perf_counter()
-        done = subprocess.run(command, env=os.environ | {"CYCLESCOUT_HOME": scratch}, capture_output=True, check=True)
+        designs = _batch(file)["designs"]
         seconds = perf_counter() - start
-    assert len({design["cycles"] for design in json.loads(done.stdout)["sweep"]["designs"]}) == LATENCIES
+    assert len({design["cycles"] for design in designs}) == LATENCIES
     return seconds
+
+
+def _batch(file: Path) -> dict:
+    """Its sweep, from a whole process in a home that has the builds and nothing else."""
+    with TemporaryDirectory() as home:
+        (Path(home) / "cache").mkdir()
+        (Path(home) / "cache" / "builds").symlink_to(Path(os.environ["CYCLESCOUT_HOME"]) / "cache" / "builds")
+        command = [Path(sys.executable).with_name("cyclescout"), "batch", file, "--json"]
+        done = subprocess.run(command, env=os.environ | {"CYCLESCOUT_HOME": home}, capture_output=True, check=True)
+    return json.loads(done.stdout)["sweep"]

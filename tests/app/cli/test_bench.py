@@ -18,3 +18,5 @@ def test_a_bench_is_exported_imported_and_ranked_on(cyclescout, tmp_path):
     )
     for words in ("models measured on the board", "nothing is simulated", "unknown", "µJ (estimated)"):
         assert words in printed
+    refused = cyclescout("simulate", "ssl-handset", "--target", "kit.toml", "--stage", "a", "--config", "b", status=2)
+    assert "is a board" in refused.stderr

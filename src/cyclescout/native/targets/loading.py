@@ -49,6 +49,8 @@ def _load(path: Path, source: str, descendants: tuple[Path, ...]) -> Target:
 
 def _resolve(table: Mapping[str, Any], source: str, folder: Path | None, chain: tuple[Path, ...]) -> Target:
     own = dict(table)
+    if "readings" in own:
+        raise InputError(f"{source} is a board, known only by its readings, so it cannot be simulated or extended.")
     if "extends" not in own:
         for key in own.keys() - Target.model_fields.keys():
             if hint := suggestion(str(key), ["extends"]):
