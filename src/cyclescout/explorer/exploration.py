@@ -15,6 +15,7 @@ from cyclescout.explorer.calibration import Calibrations
 from cyclescout.explorer.candidates import list_candidates
 from cyclescout.explorer.evidence import Evidence
 from cyclescout.explorer.host import FEWEST_LEADERS, Host, load_any_target
+from cyclescout.explorer.lengths import with_lengths
 from cyclescout.explorer.limits import Limits
 from cyclescout.explorer.options import Options
 from cyclescout.explorer.priced import PricedStage, price
@@ -78,7 +79,9 @@ def explore(
         count = max(count, FEWEST_LEADERS) if count and isinstance(target, Host) else count
         selector = Selector({stage: Evidence(stage) for stage in priced}, options, limits, count)
         orders = _settle(selector, Verifier(meter, selector.evidence, progress) if meter and count else None)
-    results = tuple(rank_stage(stage, order, selector) for stage, order in orders.items())
+    ranked = {stage: rank_stage(stage, order, selector) for stage, order in orders.items()}
+    with watch.timing("trace_s"):
+        results = with_lengths(ranked, cache)
     fixed = [
         next(row for row in result.ranking if row.program == program)
         for result, (_, program) in zip(results, _fixed(orders), strict=False)

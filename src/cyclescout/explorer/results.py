@@ -48,6 +48,10 @@ class Row:
     measured_spread_cycles: int | None = None
     """From the first quartile of the samples behind `measured_cycles` to the third."""
 
+    estimated_setup_cycles: int | None = None
+    estimated_cycles_per_byte: float | None = None
+    """For ciphers and hashes: the key set-up, and all the rest over the bytes of data."""
+
     @property
     def basis(self) -> Basis:
         if self.measured_cycles is not None:
@@ -100,6 +104,21 @@ class Accuracy:
 
 
 @dataclass(frozen=True, slots=True)
+class LengthCost:
+    """The estimated cycles of a program on this much data, by the kind of work."""
+
+    data_bytes: int
+    setup_cycles: int
+    cipher_cycles: int
+    hash_cycles: int
+    """With MACs and tags."""
+
+    @property
+    def cycles(self) -> int:
+        return self.setup_cycles + self.cipher_cycles + self.hash_cycles
+
+
+@dataclass(frozen=True, slots=True)
 class StageResult:
     name: str
     description: str
@@ -123,9 +142,17 @@ class StageResult:
     saving_against_today_percent: float | None = None
     over_limits_count: int = 0
     """Configurations that are left out because they break a limit."""
+    by_length: tuple[LengthCost, ...] = ()
+    """For ciphers and hashes: the winner on other lengths of data."""
+    crossover_bytes: int | None = None
+    """The estimated length from which the winner costs more than the workload's public-key stages together."""
     ranking: tuple[Row, ...] = ()
     call_graphs: Annotated[SkipJsonSchema[InstanceOf[CallGraphs] | None], Field(exclude=True)] = None
     """By program. They would dwarf the rest, so the JSON leaves them out."""
+
+    @property
+    def ranked_axis(self) -> Axis | None:
+        return next((axis for axis in self.axes if axis.is_ranked), None)
 
     def row_named(self, config: str) -> Row:
         rows = {row.config: row for row in (self.conventional, *self.ranking)}

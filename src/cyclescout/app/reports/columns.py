@@ -60,6 +60,8 @@ FIGURES = (
     Column("measured_spread_cycles", "Spread", "cycles between quartiles", units.whole),
     Column("error_percent", "Model error", "", partial(units.change, places=2)),
     Column("longest_gap_cycles", "Watchdog gap", "cycles", units.whole),
+    Column("estimated_cycles_per_byte", "Per byte", "cycles, estimated", units.decimal),
+    Column("estimated_setup_cycles", "Key set-up", "cycles, estimated", units.whole),
     Column("estimated_energy_uj", "Energy", "µJ, estimated", units.decimal),
     Column("ram_bytes", "RAM", "bytes", units.whole, is_cost=True),
     Column("workspace_bytes", "Workspace", "bytes", units.whole, is_cost=True),

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from cyclescout.app.reports import repeat, summary, units
 from cyclescout.app.reports.columns import filled_columns
 from cyclescout.app.reports.matrix import BatchResults, Matrix, coordinate_text
+from cyclescout.app.reports.messages import message_tables
 from cyclescout.app.storage.batches import BatchMember
 from cyclescout.app.storage.explorations import StoredExploration
 from cyclescout.explorer import Exploration, Row, StageResult
@@ -31,6 +32,11 @@ def of_exploration(stored: StoredExploration) -> bytes:
         _text(" ".join(summary.conditions(result))),
         "" if result.footprint.fits else "**Nothing fits your limits. These winners come nearest.**",
         _bullets(map(_text, result.footprint.broken_limits)),
+        *(
+            block
+            for each in message_tables(result, result.stages)
+            for block in (f"## {each.title}", each.note, _table(each.headers, each.lines))
+        ),
         *(block for stage in result.stages for block in _stage(result, stage)),
         "## How far to trust it",
         f"{summary.accuracy_words(result)} {summary.target_words(result)}".strip(),

@@ -14,8 +14,10 @@ from pydantic_core import to_json
 
 from cyclescout.app.reports import repeat, summary, units
 from cyclescout.app.reports.charts import rankings
+from cyclescout.app.reports.charts.messages import length_charts
 from cyclescout.app.reports.columns import filled_columns
 from cyclescout.app.reports.matrix import coordinate_text
+from cyclescout.app.reports.messages import message_tables
 from cyclescout.explorer.analysis import parameter_effects, varying_axes
 
 ASSETS = Path(__file__).parent / "assets"
@@ -62,7 +64,7 @@ def new_environment(*folders: Path) -> Environment:
     )
     environment.policies["json.dumps_function"] = lambda value, **_: to_json(value).decode()
     environment.filters.update(units.FILTERS, coordinate=coordinate_text)
-    helpers = (embedded, filled_columns, log_share, parameter_effects, varying_axes)
+    helpers = (embedded, filled_columns, length_charts, log_share, message_tables, parameter_effects, varying_axes)
     environment.globals.update(
         {each.__name__: each for each in helpers}, rankings=rankings, repeat=repeat, summary=summary
     )

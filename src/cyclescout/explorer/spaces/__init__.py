@@ -5,8 +5,9 @@ from cyclescout.explorer.spaces.modern import Modern
 from cyclescout.explorer.spaces.rsa_blocks import RsaBlocks
 from cyclescout.explorer.spaces.space import Space
 from cyclescout.explorer.spaces.symmetric import symmetric_spaces
+from cyclescout.explorer.spaces.tls_records import TlsRecords
 
-_ALL: tuple[Space, ...] = (RsaBlocks(), Modern(), *symmetric_spaces())
+_ALL: tuple[Space, ...] = (RsaBlocks(), Modern(), *symmetric_spaces(), TlsRecords())
 SPACES = {space.name: space for space in _ALL}
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal, Protocol
+from typing import Annotated, Literal, Protocol, runtime_checkable
 
 from pydantic import Field, StrictBool, StrictInt, StrictStr
 
@@ -34,6 +34,8 @@ class Axis:
     title: str
     description: str
     choices: tuple[Choice, ...]
+    is_ranked: bool = False
+    """Whether its values are themselves what a user compares, so that results list the best row of each."""
 
     def value_named(self, given: Value) -> Value:
         """Find a value as it was typed: `SRC` for "src", or "32" for 32."""
@@ -139,6 +141,23 @@ class Task(Protocol):
         ...
 
     def concerns(self, configuration: Configuration) -> Sequence[Concern]: ...
+
+
+@runtime_checkable
+class MessageTask(Protocol):
+    """A task that sets up a key and then takes data of any length."""
+
+    def key_setup(self, configuration: Configuration) -> Run | None:
+        """That part of its run alone, if it has a key."""
+        ...
+
+    def runs_by_length(self, configuration: Configuration, lengths: Sequence[int]) -> dict[int, Run]:
+        """For those lengths of a message that it can take, by the bytes of all its data. No oracle checks them."""
+        ...
+
+    def is_hashing(self, routine: str) -> bool:
+        """Whether the routine, with those that it calls directly, hashes or authenticates and does not encrypt."""
+        ...
 
 
 class Space(Protocol):

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from cyclescout.app.cli.terminal import console, table
 from cyclescout.app.cli.views.units import bytes_or_unknown, time_and_energy
+from cyclescout.app.reports.messages import message_tables
 from cyclescout.explorer.host import is_host
 from cyclescout.explorer.results import Exploration, Row, StageResult
 
@@ -20,6 +21,12 @@ def print_exploration(exploration_id: str, result: Exploration, stages: Sequence
     for stage in stages:
         out.print()
         _print_stage(out, result, stage, top)
+
+    for each in message_tables(result, stages):
+        lines = table(*each.headers)
+        for line in each.lines:
+            lines.add_row(*line)
+        out.print("", Text(each.title, "bold"), each.note, lines, sep="\n")
 
     totals = table("All stages", f">Cycles ({result.totals_basis})", ">Estimated", ">Saving")
     for name, cycles in (

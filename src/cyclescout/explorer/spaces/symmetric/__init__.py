@@ -1,6 +1,5 @@
 """Each cipher and each hash is a space, made from its declaration in the library."""
 
-from dataclasses import replace
 from itertools import product
 from random import Random
 
@@ -9,7 +8,7 @@ from cyclescout.common.errors import InputError
 from cyclescout.explorer.keys import Key, RsaPrivateKey
 from cyclescout.explorer.spaces.space import Configuration, Parameters, Stage
 from cyclescout.explorer.spaces.symmetric.stage import SymmetricStage
-from cyclescout.explorer.spaces.symmetric.task import SymmetricTask, answer
+from cyclescout.explorer.spaces.symmetric.task import SymmetricTask
 from cyclescout.explorer.spaces.symmetric.variants import axis_of, conflict_in, conventional_of, name_of, variant_of
 from cyclescout.native.calls import Run
 from cyclescout.native.library.symmetric import primitives
@@ -66,9 +65,7 @@ class SymmetricSpace:
             stage = self.adjusted(SymmetricStage(name="survey", space=self.name, mode=mode), key_bits or None, None)
             streams = next(each for each in _SURVEY_STREAMS if not primitive.objection(variant, mode, decrypting, each))
             message = primitive.random_message(random, mode, _own(stage).chosen_key_bits // 8, _SURVEY_BYTES, streams)
-            if decrypting:
-                message = replace(message, data=answer(primitive, message), decrypting=True)
-            runs.append(primitive.run(variant, message))
+            runs.append(primitive.run(variant, primitive.to_decrypt(message) if decrypting else message))
         return runs
 
 

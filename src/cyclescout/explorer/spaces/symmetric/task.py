@@ -1,6 +1,6 @@
 """A stage with its key and data, and the answer for them."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from random import Random
@@ -12,8 +12,9 @@ from cyclescout.native.calls import Record, Run
 from cyclescout.native.library.symmetric.declaration import AnyPrimitive, Message, Variant
 from cyclescout.native.tracer.group import GroupTracer
 
-_SECRET_CASES = 4
-_SECRET_BYTES = 272
+SECRET_CASES = 4
+SECRET_BYTES = 272
+"""Of a message in the test of constant time."""
 
 
 def answer(primitive: AnyPrimitive, message: Message) -> bytes:
@@ -22,6 +23,11 @@ def answer(primitive: AnyPrimitive, message: Message) -> bytes:
     if expected is None:
         return GroupTracer(primitive.part).output(primitive.run(primitive.variants[0], message))
     return expected
+
+
+def is_hashing(routine: str) -> bool:
+    """By the library's names: padding, HMAC, and an AEAD's tag."""
+    return routine.startswith(("cs_hash_", "cs_hmac", "cs_absorb_")) or routine.endswith(("_tag", "_mac"))
 
 
 class SymmetricTask:
@@ -38,7 +44,7 @@ class SymmetricTask:
 
     @cached_property
     def _other_cases(self) -> list[tuple[Message, bytes]]:
-        return [self._drawn(f"secret {number}", _SECRET_BYTES) for number in range(_SECRET_CASES)]
+        return [self._drawn(f"secret {number}", SECRET_BYTES) for number in range(SECRET_CASES)]
 
     def _drawn(self, purpose: str, most_bytes: int = MAX_DATA_BYTES) -> tuple[Message, bytes]:
         stage, random = self.stage, Random(f"{purpose} {self._seed} {self.stage.name}")
@@ -63,9 +69,25 @@ class SymmetricTask:
     def secret_runs(self, configuration: Configuration) -> list[Run]:
         """None for a variant whose warnings already say that it is not constant time."""
         variant = self.variant(configuration)
-        if variant.has_secret_lookups or variant.warnings:
+        if variant.is_known_to_leak:
             return []
         return [self._primitive.run(variant, *case, configuration.config) for case in self._other_cases]
+
+    def key_setup(self, configuration: Configuration) -> Run | None:
+        call = self._primitive.key_setup(self.variant(configuration), self._case[0])
+        return Run(call, part=self._primitive.part) if call else None
+
+    def runs_by_length(self, configuration: Configuration, lengths: Sequence[int]) -> dict[int, Run]:
+        stage, primitive, random, runs = self.stage, self._primitive, Random("lengths"), {}
+        for size in lengths:
+            if size * stage.streams <= MAX_DATA_BYTES and not primitive.refusal(stage.chosen_mode, size, stage.streams):
+                message = primitive.random_message(random, stage.chosen_mode, self.key_bits // 8, size, stage.streams)
+                message = primitive.to_decrypt(message) if stage.decrypting else message
+                runs[size * stage.streams] = primitive.run(self.variant(configuration), message)
+        return runs
+
+    def is_hashing(self, routine: str) -> bool:
+        return is_hashing(routine)
 
     def stored_bytes(self, configuration: Configuration) -> int:
         return 0

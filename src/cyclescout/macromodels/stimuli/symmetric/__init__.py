@@ -8,10 +8,11 @@ from cyclescout.macromodels.stimuli.recipe import Recipe
 from cyclescout.macromodels.stimuli.symmetric.aeads import aead_ways
 from cyclescout.macromodels.stimuli.symmetric.ciphers import block_cipher_ways, stream_cipher_ways
 from cyclescout.macromodels.stimuli.symmetric.hashes import hash_ways
+from cyclescout.macromodels.stimuli.symmetric.tls import tls_ways
 from cyclescout.macromodels.stimuli.symmetric.ways import Way, byte_ways
 from cyclescout.native.calls import Run
 from cyclescout.native.library import Part
-from cyclescout.native.library.symmetric import primitives
+from cyclescout.native.library.symmetric import primitives, tls_suites
 from cyclescout.native.library.symmetric.aeads import Aead
 from cyclescout.native.library.symmetric.block_ciphers import BlockCipher
 from cyclescout.native.library.symmetric.declaration import AnyPrimitive
@@ -34,7 +35,8 @@ def recipes(part: Part, capabilities: frozenset[str]) -> dict[str, Recipe]:
         for each in primitives().values()
         if set(each.folders) <= set(part.symmetric)
     )
-    for way in (*byte_ways(), *(way for primitive in held for way in _ways_of(primitive))):
+    of_sessions = tls_ways(capabilities) if part == tls_suites.PART else ()
+    for way in (*byte_ways(), *of_sessions, *(way for primitive in held for way in _ways_of(primitive))):
         by_routine.setdefault(way.routine, []).append(way)
     return {routine: _recipe(ways) for routine, ways in by_routine.items()}
 

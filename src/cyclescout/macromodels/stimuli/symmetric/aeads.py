@@ -1,12 +1,11 @@
 """Ways to call authenticated encryption. Those for its cipher come from the cipher's own declaration."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from random import Random
 
 from cyclescout.macromodels.stimuli.symmetric.ways import Way, calling, random_bytes, some_length
-from cyclescout.native.calls import Buffer, Call, Run, Symbol
+from cyclescout.native.calls import Buffer, Run, Symbol
 from cyclescout.native.library.symmetric.aeads import TAG_BYTES, Aead, AeadVariant, Authenticator
 from cyclescout.native.library.symmetric.declaration import Message
 
@@ -39,20 +38,15 @@ def _authenticator_ways(own: Authenticator) -> Iterator[Way]:
 def _variant_ways(aead: Aead, variant: AeadVariant) -> Iterator[Way]:
     def draw(random: Random, key_bytes: int, opens: bool) -> Message:
         message = aead.random_message(random, aead.default_mode, key_bytes, _BLOCK_BYTES, 1)
-        return replace(message, data=aead.expected(message), decrypting=True) if opens else message
-
-    def keying(key: bytes) -> Call:
-        program = aead.program(variant, aead.default_mode, False, len(key))
-        arguments = (program.table, Buffer(program.workspace_bytes), Buffer(len(key), key), len(key))
-        return Call(f"{aead.routines}_set_key", arguments)
+        return aead.to_decrypt(message) if opens else message
 
     def set_key(random: Random, key_bytes: int) -> Run:
-        return Run(keying(random.randbytes(key_bytes)))
+        return Run(aead.key_setup(variant, draw(random, key_bytes, opens=False)))
 
     def step(routine: str, random: Random, key_bytes: int) -> Run:
         message = draw(random, key_bytes, opens=routine == "cs_aead_open")
-        keyed, output = keying(message.key), Buffer(_BLOCK_BYTES + TAG_BYTES)
-        return calling(routine, *keyed.arguments[:2], output, message.record(), after=[keyed])
+        keyed, output = aead.key_setup(variant, message), Buffer(_BLOCK_BYTES + TAG_BYTES)
+        return calling(routine, *keyed.arguments[:2], output, message.record, after=[keyed])
 
     def whole(opens: bool, random: Random, key_bytes: int) -> Run:
         return aead.run(variant, draw(random, key_bytes, opens))

@@ -6,7 +6,7 @@ from itertools import product
 from random import Random
 
 from cyclescout.macromodels.stimuli.symmetric.ways import Way, calling, random_bytes, some_length
-from cyclescout.native.calls import Buffer, Call, Run
+from cyclescout.native.calls import Buffer, Run
 from cyclescout.native.library.symmetric import block_ciphers, stream_ciphers
 from cyclescout.native.library.symmetric.block_ciphers import BlockCipher, BlockVariant
 from cyclescout.native.library.symmetric.declaration import Message
@@ -22,19 +22,14 @@ def block_cipher_ways(cipher: BlockCipher) -> Iterator[Way]:
             yield from _mode_ways(cipher, variant, mode, inverse)
 
 
-def _keying(variant: BlockVariant, inverse: bool, key: bytes) -> Call:
-    routine = (variant.decrypt if inverse else variant.encrypt).set_key
-    return Call(routine, (Buffer(variant.context_bytes(len(key))), Buffer(len(key), key), len(key)))
-
-
 def _direction_ways(cipher: BlockCipher, variant: BlockVariant, inverse: bool) -> Iterator[Way]:
     direction = variant.decrypt if inverse else variant.encrypt
 
     def set_key(random: Random, key_bytes: int) -> Run:
-        return Run(_keying(variant, inverse, random.randbytes(key_bytes)))
+        return Run(cipher.key_setup(variant, Message("ecb", b"", random.randbytes(key_bytes), decrypting=inverse)))
 
     def process(random: Random, key_bytes: int) -> Run:
-        keying, count = _keying(variant, inverse, random.randbytes(key_bytes)), some_length(random, variant.lanes, 4)
+        keying, count = set_key(random, key_bytes).call, some_length(random, variant.lanes, 4)
         size = count * cipher.block_bytes
         data = random_bytes(random, size)
         return calling(direction.process, keying.arguments[0], Buffer(size), data, count, after=[keying])
@@ -56,8 +51,8 @@ def _mode_ways(cipher: BlockCipher, variant: BlockVariant, mode: str, decrypting
 
     def in_mode(random: Random, key_bytes: int) -> Run:
         message = draw(random, key_bytes)
-        keying = _keying(variant, inverse, message.key)
-        arguments = (keying.arguments[0], Buffer(len(message.data)), message.record(), Buffer(scratch_bytes))
+        keying = cipher.key_setup(variant, message)
+        arguments = (keying.arguments[0], Buffer(len(message.data)), message.record, Buffer(scratch_bytes))
         return calling(routine, cipher.cipher_table(variant, inverse), *arguments, after=[keying])
 
     def whole(random: Random, key_bytes: int) -> Run:
@@ -75,8 +70,7 @@ def stream_cipher_ways(cipher: StreamCipher) -> Iterator[Way]:
 
 def _stream_ways(cipher: StreamCipher, variant: StreamVariant) -> Iterator[Way]:
     def set_key(random: Random, key_bytes: int) -> Run:
-        key, iv = random_bytes(random, key_bytes), random_bytes(random, cipher.iv_bytes)
-        return calling(variant.set_key, Buffer(variant.context_bytes), key, key_bytes, iv)
+        return Run(cipher.key_setup(variant, cipher.random_message(random, cipher.default_mode, key_bytes, 0, 1)))
 
     def process(random: Random, key_bytes: int) -> Run:
         keying, size = set_key(random, key_bytes).call, some_length(random, _STREAM_UNIT_BYTES, 4)

@@ -37,8 +37,9 @@ def _variant_ways(function: Hash, variant: HashVariant) -> Iterator[Way]:
         return calling("cs_hash_finish", table, state, 0, digests, data, size, size, Buffer(scratch_bytes))
 
     def set_key(random: Random, key_bytes: int) -> Run:
-        pads, key = Buffer(2 * digest_bytes), random_bytes(random, key_bytes)
-        return calling("cs_hmac_set_key", table, pads, key, key_bytes, Buffer(scratch_bytes))
+        call = function.key_setup(variant, function.random_message(random, "hmac", key_bytes, 0, 1))
+        assert call
+        return Run(call)
 
     def authenticate(random: Random, key_bytes: int) -> Run:
         pads, data = random_bytes(random, 2 * digest_bytes), random_bytes(random, lanes * 16)

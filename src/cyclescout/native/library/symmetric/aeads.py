@@ -6,7 +6,7 @@ from itertools import product
 from random import Random
 from typing import Any
 
-from cyclescout.native.calls import Record, Symbol
+from cyclescout.native.calls import Buffer, Call, Constant, Record, Symbol
 from cyclescout.native.library.symmetric.block_ciphers import BlockCipher, BlockVariant
 from cyclescout.native.library.symmetric.declaration import Message, Primitive, Program, Variant, aligned
 from cyclescout.native.library.symmetric.stream_ciphers import StreamCipher, StreamVariant
@@ -81,6 +81,12 @@ class Aead(Primitive[AeadVariant]):
         )
         return Program(f"cs_aead_{'open' if decrypting else 'seal'}_message", table, cipher_offset + cipher_bytes)
 
+    def key_setup(self, variant: AeadVariant, message: Message) -> Call:
+        program, key = self.program(variant, message.mode, False, len(message.key)), message.key
+        return Call(
+            f"{self.routines}_set_key", (program.table, Buffer(program.workspace_bytes), Constant(key), len(key))
+        )
+
     def iv_bytes_in(self, mode: str) -> int:
         return NONCE_BYTES
 
@@ -90,6 +96,9 @@ class Aead(Primitive[AeadVariant]):
     def random_message(self, random: Random, mode: str, key_bytes: int, message_bytes: int, streams: int) -> Message:
         message = super().random_message(random, mode, key_bytes, message_bytes, streams)
         return replace(message, associated=random.randbytes(ASSOCIATED_BYTES))
+
+    def to_decrypt(self, message: Message) -> Message:
+        return replace(message, data=self.expected(message), decrypting=True)
 
     def expected(self, message: Message) -> bytes:
         keyed = self.oracle(message.key)

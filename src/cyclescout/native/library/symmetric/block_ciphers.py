@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from cryptography.hazmat.primitives.ciphers import Cipher
 from cryptography.hazmat.primitives.ciphers.modes import ECB
 
-from cyclescout.native.calls import Record, Symbol
+from cyclescout.native.calls import Buffer, Call, Constant, Record, Symbol
 from cyclescout.native.library.symmetric.declaration import Message, Primitive, Program, Variant
 
 BlockOracle: TypeAlias = Callable[[bytes, bool], Callable[[bytes], bytes]]
@@ -66,6 +66,13 @@ class BlockCipher(Primitive[BlockVariant]):
         cipher = self.cipher_table(variant, decrypting and mode != "ctr")
         table = Record("cs_block_program", {"cipher": cipher, "mode": Symbol(routine), "scratch_bytes": scratch_bytes})
         return Program(ENTRY, table, scratch_bytes + variant.context_bytes(key_bytes))
+
+    def key_setup(self, variant: BlockVariant, message: Message) -> Call:
+        direction, key = (
+            variant.decrypt if message.decrypting and message.mode != "ctr" else variant.encrypt,
+            message.key,
+        )
+        return Call(direction.set_key, (Buffer(variant.context_bytes(len(key))), Constant(key), len(key)))
 
     def iv_bytes_in(self, mode: str) -> int:
         return 0 if mode == "ecb" else self.block_bytes

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
 from random import Random
 from typing import Any, ClassVar, Generic, Literal, TypeAlias, TypeVar
 
@@ -40,6 +41,10 @@ class Variant:
     needs: frozenset[str] = frozenset()
     """The capabilities that a target must offer."""
 
+    @property
+    def is_known_to_leak(self) -> bool:
+        return self.has_secret_lookups or bool(self.warnings)
+
 
 def vector_needs(bits: int) -> frozenset[str]:
     """Of a variant that computes on registers this wide; see `common/vectors.h`."""
@@ -71,7 +76,9 @@ class Message:
         places = range(self.streams)
         return [replace(self, data=share(self.data, at), iv=share(self.iv, at), streams=1) for at in places]
 
+    @cached_property
     def record(self) -> Record:
+        """One object, so that all runs on the message share its memory."""
         return Record(
             "cs_message",
             {
@@ -146,6 +153,10 @@ class Primitive(ABC, Generic[OwnVariant]):
     def expected(self, message: Message) -> bytes | None:
         """The oracle's answer, if there is an oracle."""
 
+    @abstractmethod
+    def key_setup(self, variant: OwnVariant, message: Message) -> Call | None:
+        """The call with which the program starts on this message, if there is a key."""
+
     def key_bits_in(self, mode: str) -> Sequence[int]:
         return self.key_bits
 
@@ -168,6 +179,10 @@ class Primitive(ABC, Generic[OwnVariant]):
         key, iv = random.randbytes(key_bytes), random.randbytes(streams * self.iv_bytes_in(mode))
         return Message(mode, random.randbytes(streams * message_bytes), key, iv, streams=streams)
 
+    def to_decrypt(self, message: Message) -> Message:
+        """One that decrypts to as much data as this one holds."""
+        return replace(message, decrypting=True)
+
     def published(self, vector: Vector) -> tuple[Message, bytes]:
         fields = map(bytes.fromhex, (vector.input, vector.key, vector.iv, vector.associated))
         data, key, iv, associated = fields
@@ -176,7 +191,7 @@ class Primitive(ABC, Generic[OwnVariant]):
     def run(self, variant: OwnVariant, message: Message, expected: bytes | None = None, label: str = "") -> Run:
         program = self.program(variant, message.mode, message.decrypting, len(message.key))
         output, workspace = Buffer(self.output_bytes(message)), Buffer(program.workspace_bytes)
-        call = Call(program.entry, (program.table, message.record(), output, workspace))
+        call = Call(program.entry, (program.table, message.record, output, workspace))
         return Run(call, output=output, workspace=workspace, expected=expected, label=label, part=self.part)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from cyclescout.native.calls import Record, Symbol
+from cyclescout.native.calls import Buffer, Call, Constant, Record, Symbol
 from cyclescout.native.library.symmetric.declaration import Message, Primitive, Program, Variant, Vector
 
 
@@ -60,6 +60,12 @@ class Hash(Primitive[HashVariant]):
         if mode == "hmac":
             return Program("cs_hmac_message", self.table(variant), 2 * self.digest_bytes + self.scratch_bytes(variant))
         return Program("cs_hash_message", self.table(variant), self.scratch_bytes(variant))
+
+    def key_setup(self, variant: HashVariant, message: Message) -> Call | None:
+        if message.mode != "hmac":
+            return None
+        pads, scratch = Buffer(2 * self.digest_bytes), Buffer(self.scratch_bytes(variant))
+        return Call("cs_hmac_set_key", (self.table(variant), pads, Constant(message.key), len(message.key), scratch))
 
     def key_bits_in(self, mode: str) -> Sequence[int]:
         return self.key_bits if mode == "hmac" else (0,)

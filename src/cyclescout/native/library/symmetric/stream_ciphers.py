@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from cyclescout.native.calls import Record, Symbol
+from cyclescout.native.calls import Buffer, Call, Constant, Record, Symbol
 from cyclescout.native.library.symmetric.declaration import Message, Primitive, Program, Variant
 
 ENTRY = "cs_stream_message"
@@ -31,6 +31,10 @@ class StreamCipher(Primitive[StreamVariant]):
 
     def program(self, variant: StreamVariant, mode: str, decrypting: bool, key_bytes: int) -> Program:
         return Program(ENTRY, variant.table, variant.context_bytes)
+
+    def key_setup(self, variant: StreamVariant, message: Message) -> Call:
+        key = message.key
+        return Call(variant.set_key, (Buffer(variant.context_bytes), Constant(key), len(key), Constant(message.iv)))
 
     def iv_bytes_in(self, mode: str) -> int:
         return self.iv_bytes

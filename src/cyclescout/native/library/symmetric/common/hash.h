@@ -14,7 +14,13 @@ typedef void cs_compression(void *states, const uint8_t *input, size_t stride, s
 
 /* A word of each message, in the vector type of GCC and clang. */
 #define CS_LANES_OF(type, lanes) type __attribute__((vector_size(sizeof(type) * (lanes))))
-#define CS_EACH_LANE(i, lanes) CS_UNROLL_BY(4) for (unsigned i = 0; i < (lanes); i++)
+
+/* A statement for each t below 16, with 1, 8 or 16 copies in a pass. Clang unrolls no vectors that a core lacks. */
+#define CS_STEPS(copies, t, ...) CS_ROLLED for (unsigned t = 0; t < 16;) { CS_COPIES_##copies({ __VA_ARGS__; } t++;) }
+#define CS_COPIES_1(...) __VA_ARGS__
+#define CS_COPIES_4(...) __VA_ARGS__ __VA_ARGS__ __VA_ARGS__ __VA_ARGS__
+#define CS_COPIES_8(...) CS_COPIES_4(__VA_ARGS__) CS_COPIES_4(__VA_ARGS__)
+#define CS_COPIES_16(...) CS_COPIES_8(__VA_ARGS__) CS_COPIES_8(__VA_ARGS__)
 
 /* Writes states as digests, by the width and byte order of their words. */
 typedef void cs_digest_writer(uint8_t *digests, const void *states, size_t bytes);

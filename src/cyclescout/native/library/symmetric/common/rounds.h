@@ -18,8 +18,6 @@
         }                                                                                                              \
     } while (0)
 
-#define CS_EACH(i, times) CS_UNROLL_BY(times) for (unsigned i = 0; i < times; i++)
-
 /* Defines a cs_block_function from `one_block(context, output, input, ...)`, whose cycles are always the same. */
 #define CS_BLOCK_BY_BLOCK(name, block_bytes, one_block, ...)                                                           \
     CS_ROUTINE void name(const void *context, uint8_t *output, const uint8_t *input, size_t count)                     \

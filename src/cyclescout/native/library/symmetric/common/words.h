@@ -17,6 +17,7 @@
 #endif
 /* Left to itself, a compiler unrolls some loops and adds a remainder, whose cycles no event counts. */
 #define CS_ROLLED CS_UNROLL_BY(1)
+#define CS_EACH(i, times) CS_UNROLL_BY(times) for (unsigned i = 0; i < times; i++)
 /* Too long to inline, but no routine: it counts toward its caller. */
 #define CS_HELPER static CS_ROUTINE
 

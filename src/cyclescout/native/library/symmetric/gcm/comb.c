@@ -5,14 +5,14 @@
 CS_INLINE void comb(cs_ghash *ghash, unsigned bits)
 {
     uint32_t product[8];
-    EACH_WORD(i) product[i] = product[4 + i] = 0;
+    CS_EACH(i, 4) product[i] = product[4 + i] = 0;
     CS_ROLLED
     for (unsigned shift = 0;;) {
-        EACH_WORD(i) {
+        CS_EACH(i, 4) {
             const uint32_t digit = ghash->sum[i] >> shift & ((1u << bits) - 1);
             const uint32_t *multiple = ghash->multiples[bits == 1 ? 0 : digit];
             const uint32_t mask = bits == 1 ? cs_opaque(-digit) : UINT32_MAX;
-            EACH_WORD(j) product[i + j] ^= multiple[j] & mask;
+            CS_EACH(j, 4) product[i + j] ^= multiple[j] & mask;
         }
         if ((shift += bits) == 32)
             break;
@@ -32,14 +32,14 @@ CS_GHASH_ABSORBER(cs_ghash_table8, comb(ghash, 8))
 CS_HELPER void fill_table(cs_ghash *ghash, const uint8_t *key, size_t entries)
 {
     uint32_t(*table)[4] = ghash->multiples, power[4];
-    EACH_WORD(i) table[0][i] = 0, power[i] = cs_load_be32(key + 4 * i);
+    CS_EACH(i, 4) table[0][i] = 0, power[i] = cs_load_be32(key + 4 * i);
     CS_ROLLED
     for (size_t bit = entries / 2; bit; bit /= 2) {
         CS_ROLLED
         for (size_t known = 0; known < entries; known += 2 * bit)
-            EACH_WORD(i) table[known + bit][i] = table[known][i] ^ power[i];
+            CS_EACH(i, 4) table[known + bit][i] = table[known][i] ^ power[i];
         const uint32_t overflow = 0xe1000000 & cs_opaque(-(power[3] & 1));
-        EACH_WORD(i) power[3 - i] = power[3 - i] >> 1 ^ (i < 3 ? power[2 - i] << 31 : overflow);
+        CS_EACH(i, 4) power[3 - i] = power[3 - i] >> 1 ^ (i < 3 ? power[2 - i] << 31 : overflow);
     }
 }
 

@@ -5,17 +5,14 @@ CS_ROUTINE void cs_gcm_set_key(const cs_aead *aead, uint8_t *context, const uint
     CS_TRACE((), ());
     const cs_block_cipher *cipher = aead->cipher;
     cipher->set_key(context + aead->cipher_offset, key, key_bytes);
-    EACH_WORD(i) cs_put_word(context, i, 0);
+    CS_EACH(i, 4) cs_put_word(context, i, 0);
     cipher->process(context + aead->cipher_offset, context, context, 1);
     aead->set_authenticator_key(context + aead->authenticator_offset, context);
 }
 
 CS_INLINE void counter_block(uint8_t *block, const uint8_t *nonce, uint32_t counter)
 {
-    EACH_WORD(i) {
-        if (i < 3)
-            cs_put_word(block, i, cs_load_le32(nonce + 4 * i));
-    }
+    CS_EACH(i, 3) cs_put_word(block, i, cs_load_le32(nonce + 4 * i));
     cs_store_be32(block + CS_NONCE_BYTES, counter);
 }
 
@@ -33,7 +30,7 @@ CS_ROUTINE void cs_gcm_tag(const cs_aead *aead, uint8_t *context, uint8_t *outpu
     CS_TRACE((), ());
     const cs_block_cipher *cipher = aead->cipher;
     cs_ghash *ghash = (void *)(context + aead->authenticator_offset);
-    EACH_WORD(i) ghash->sum[i] = 0;
+    CS_EACH(i, 4) ghash->sum[i] = 0;
     cs_absorb_padded(aead->absorb, ghash, message->associated, message->associated_bytes);
     cs_absorb_padded(aead->absorb, ghash, message->input, message->input_bytes);
     cs_store_be64(context, (uint64_t)message->associated_bytes << 3);
@@ -42,12 +39,12 @@ CS_ROUTINE void cs_gcm_tag(const cs_aead *aead, uint8_t *context, uint8_t *outpu
 
     counter_block(context, message->iv, 1);
     cipher->process(context + aead->cipher_offset, context, context, 1);
-    EACH_WORD(i) cs_store_be32(output + 4 * i, ghash->sum[i] ^ cs_load_be32(context + 4 * i));
+    CS_EACH(i, 4) cs_store_be32(output + 4 * i, ghash->sum[i] ^ cs_load_be32(context + 4 * i));
 }
 
 CS_ROUTINE void cs_ghash_plain_key(void *context, const uint8_t *key)
 {
     CS_TRACE((), ());
     cs_ghash *ghash = context;
-    EACH_WORD(i) ghash->multiples[0][i] = cs_load_be32(key + 4 * i);
+    CS_EACH(i, 4) ghash->multiples[0][i] = cs_load_be32(key + 4 * i);
 }

@@ -22,17 +22,15 @@ cs_aead_step cs_gcm_crypt, cs_gcm_tag;
 cs_authenticator_setup cs_ghash_plain_key, cs_ghash_table4_key, cs_ghash_table8_key;
 cs_absorber cs_ghash_bitwise, cs_ghash_multiply, cs_ghash_table4, cs_ghash_table8;
 
-#define EACH_WORD(i) CS_UNROLL_BY(4) for (unsigned i = 0; i < 4; i++)
-
 /* Takes a product of eight words modulo x^128 + x^7 + x^2 + x + 1. */
 CS_INLINE void cs_ghash_reduce(uint32_t sum[4], uint32_t product[8])
 {
-    EACH_WORD(i) {
+    CS_EACH(i, 4) {
         const uint32_t high = product[7 - i];
         product[3 - i] ^= high ^ high >> 1 ^ high >> 2 ^ high >> 7;
         product[4 - i] ^= high << 31 ^ high << 30 ^ high << 25;
     }
-    EACH_WORD(i) sum[i] = product[i];
+    CS_EACH(i, 4) sum[i] = product[i];
 }
 
 /* Defines an absorber, from a statement that multiplies the sum of `ghash` by its key. */
@@ -44,7 +42,7 @@ CS_INLINE void cs_ghash_reduce(uint32_t sum[4], uint32_t product[8])
         cs_ghash *ghash = context;                                                                                     \
         CS_ROLLED                                                                                                      \
         for (const uint8_t *end = input + 16 * count; input != end; input += 16) {                                     \
-            EACH_WORD(i) ghash->sum[i] ^= cs_load_be32(input + 4 * i);                                                 \
+            CS_EACH(i, 4) ghash->sum[i] ^= cs_load_be32(input + 4 * i);                                                \
             times_key;                                                                                                 \
         }                                                                                                              \
     }

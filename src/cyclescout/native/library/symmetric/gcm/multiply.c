@@ -5,9 +5,9 @@
 CS_HELPER uint64_t carryless(uint32_t a, uint32_t b)
 {
     uint64_t product = 0;
-    EACH_WORD(place) {
+    CS_EACH(place, 4) {
         uint64_t column = 0;
-        EACH_WORD(i) column ^= (uint64_t)(a & 0x11111111u << i) * (b & 0x11111111u << (place - i) % 4);
+        CS_EACH(i, 4) column ^= (uint64_t)(a & 0x11111111u << i) * (b & 0x11111111u << (place - i) % 4);
         product |= column & UINT64_C(0x1111111111111111) << place;
     }
     return product;
@@ -29,8 +29,8 @@ CS_INLINE void multiply(uint32_t a[4], const uint32_t b[4])
     two_words(product, a[0], a[1], b[0], b[1]);
     two_words(product + 4, a[2], a[3], b[2], b[3]);
     two_words(middle, a[0] ^ a[2], a[1] ^ a[3], b[0] ^ b[2], b[1] ^ b[3]);
-    EACH_WORD(i) middle[i] ^= product[i] ^ product[4 + i];
-    EACH_WORD(i) product[2 + i] ^= middle[i];
+    CS_EACH(i, 4) middle[i] ^= product[i] ^ product[4 + i];
+    CS_EACH(i, 4) product[2 + i] ^= middle[i];
     /* The bits are in reverse, and a product has only 255 of them. */
     CS_UNROLL_BY(8)
     for (unsigned i = 0; i < 8; i++)

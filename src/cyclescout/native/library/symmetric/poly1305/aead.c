@@ -27,7 +27,7 @@ CS_ROUTINE void cs_chacha20_poly1305_tag(const cs_aead *aead, uint8_t *context, 
     CS_TRACE((), ());
     const cs_stream_cipher *cipher = aead->cipher;
     void *chacha = context + aead->cipher_offset, *poly = context + aead->authenticator_offset;
-    EACH_LIMB(i, 8) cs_put_word(context, i, 0);
+    CS_EACH(i, 8) cs_put_word(context, i, 0);
     cs_chacha20_seek(chacha, message->iv, 0);
     cipher->process(chacha, context, context, 32);
     aead->set_authenticator_key(poly, context);
@@ -35,7 +35,7 @@ CS_ROUTINE void cs_chacha20_poly1305_tag(const cs_aead *aead, uint8_t *context, 
     cs_absorb_padded(aead->absorb, poly, message->associated, message->associated_bytes);
     cs_absorb_padded(aead->absorb, poly, message->input, message->input_bytes);
     const uint64_t lengths[2] = {message->associated_bytes, message->input_bytes};
-    EACH_LIMB(i, 4) cs_put_word(context, i, (uint32_t)(lengths[i / 2] >> 32 * (i % 2)));
+    CS_EACH(i, 4) cs_put_word(context, i, (uint32_t)(lengths[i / 2] >> 32 * (i % 2)));
     aead->absorb(poly, context, 1);
     cs_poly1305_finish(poly, output, context + 16);
 }

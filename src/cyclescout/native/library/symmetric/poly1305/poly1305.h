@@ -21,6 +21,4 @@ void cs_poly1305_finish(const cs_poly1305 *poly, uint8_t *tag, const uint8_t *pa
 cs_aead_setup cs_chacha20_poly1305_set_key;
 cs_aead_step cs_chacha20_poly1305_crypt, cs_chacha20_poly1305_tag;
 
-#define EACH_LIMB(i, count) CS_UNROLL_BY(8) for (unsigned i = 0; i < (count); i++)
-
 #endif

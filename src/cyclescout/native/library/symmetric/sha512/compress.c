@@ -19,32 +19,30 @@
         for (const uint8_t *end = input + bytes; input != end; input += 128) {                                         \
             CS_UNROLL_BY(8)                                                                                            \
             for (unsigned j = 0; j < 8; j++)                                                                           \
-                CS_EACH_LANE(i, lanes) v[j][i] = state[i][j];                                                          \
+                CS_EACH(i, lanes) v[j][i] = state[i][j];                                                               \
             CS_ROLLED                                                                                                  \
             for (unsigned t = 0; t < 16; t++)                                                                          \
-                CS_EACH_LANE(i, lanes) w[t][i] = cs_load_be64(input + i * stride + 8 * t);                             \
+                CS_EACH(i, lanes) w[t][i] = cs_load_be64(input + i * stride + 8 * t);                                  \
             CS_ROLLED                                                                                                  \
             for (const uint64_t *k = cs_sha512_constants;;) {                                                          \
-                CS_UNROLL_BY(unrolling)                                                                                \
-                for (unsigned t = 0; t < 16; t++) {                                                                    \
+                CS_STEPS(unrolling, t, {                                                                               \
                     const word a = v[0], b = v[1], c = v[2], e = v[4], f = v[5], g = v[6];                             \
                     word first = v[7] + k[t] + w[t] + (g ^ (e & (f ^ g))) + (TURN(e, 14) ^ TURN(e, 18) ^ TURN(e, 41)); \
                     word second = (b ^ ((a ^ b) & (b ^ c))) + (TURN(a, 28) ^ TURN(a, 34) ^ TURN(a, 39));               \
                     v[7] = g, v[6] = f, v[5] = e, v[4] = v[3] + first;                                                 \
                     v[3] = c, v[2] = b, v[1] = a, v[0] = first + second;                                               \
-                }                                                                                                      \
+                })                                                                                                     \
                 if ((k += 16) == cs_sha512_constants + 80)                                                             \
                     break;                                                                                             \
-                CS_UNROLL_BY(unrolling)                                                                                \
-                for (unsigned t = 0; t < 16; t++) {                                                                    \
+                CS_STEPS(unrolling, t, {                                                                               \
                     const word x = w[(t + 1) % 16], y = w[(t + 14) % 16];                                              \
                     w[t] += w[(t + 9) % 16] + (TURN(x, 1) ^ TURN(x, 8) ^ x >> 7) +                                     \
                             (TURN(y, 19) ^ TURN(y, 61) ^ y >> 6);                                                      \
-                }                                                                                                      \
+                })                                                                                                     \
             }                                                                                                          \
             CS_UNROLL_BY(8)                                                                                            \
             for (unsigned j = 0; j < 8; j++)                                                                           \
-                CS_EACH_LANE(i, lanes) state[i][j] += v[j][i];                                                         \
+                CS_EACH(i, lanes) state[i][j] += v[j][i];                                                              \
         }                                                                                                              \
     }
 
