@@ -31,7 +31,7 @@ def _visit(browser, site: Site, exploration_id: str) -> tuple[float, float, floa
             page.get_by_label("Search the configurations").fill("karatsuba")
             page.wait_for_function("() => document.querySelector('[role=status]').textContent.includes('filters')")
 
-        # The load event follows the scripts, so the filters and the sorting work from then on.
+        # The load event follows every script but the chart library, so filters and sorting work from then on.
         usable = _milliseconds(lambda: page.goto(f"/explorations/{exploration_id}"))
         page.locator("#analysis").evaluate("(part) => part.scrollIntoView()")
         charts = _milliseconds(lambda: page.wait_for_function("() => document.querySelector('#analysis svg')"))

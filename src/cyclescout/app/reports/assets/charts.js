@@ -178,8 +178,13 @@
   }
 
   const redraw = () => [...drawn.keys()].forEach(draw);
-  document.fonts.load("12px Inter").finally(refresh);
-  document.addEventListener("htmx:afterSettle", refresh);
+  // A report carries the library. A page fetches it last, since all but its charts work without it.
+  const { library } = document.currentScript.dataset;
+  const loaded = library && new Promise((onload) => addEventListener("load", () => setTimeout(() =>
+    document.head.append(Object.assign(document.createElement("script"), { src: library, onload })))));
+  const ready = Promise.allSettled([loaded, document.fonts.load("12px Inter")]);
+  ready.then(refresh);
+  document.addEventListener("htmx:afterSettle", () => ready.then(refresh));
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
   addEventListener("beforeprint", () => {
     document.documentElement.classList.add("on-paper");
