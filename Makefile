@@ -16,7 +16,7 @@ packages:  ## Debian packages for the tests and benchmarks: installed as root, o
 	scripts/install-packages postgresql redis-server chromium verilator g++ gcc-riscv64-unknown-elf openssl libcrypto++-dev
 
 test: lint packages  ## Every check that CI runs
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: setup
 	$(BIN)/ruff check
