@@ -11,7 +11,7 @@ from cyclescout.common.documents import Document, Name, Prose, read_toml, valida
 from cyclescout.native.meters.board.log import COUNTER_PERIOD, MAX_CALLS, BenchId
 from cyclescout.native.targets import Target, load_target, target_from_table
 
-MAX_BENCHES = 8
+MAX_BENCHES = 64
 
 
 def _bench_id(text: str) -> str:
