@@ -13,7 +13,7 @@ stack: setup  ## The API, a worker, PostgreSQL and Redis, as in docker-compose.y
 setup: .venv/installed  ## Install into .venv
 
 packages:  ## Debian packages for the tests and benchmarks: installed as root, otherwise named
-	scripts/install-packages postgresql redis-server chromium verilator g++ gcc-riscv64-unknown-elf openssl libcrypto++-dev
+	scripts/install-packages postgresql redis-server chromium verilator g++ gcc-arm-none-eabi gcc-riscv64-unknown-elf openssl libcrypto++-dev
 
 test: lint packages  ## Every check that CI runs
 	$(BIN)/pytest --numprocesses 2 --dist loadfile

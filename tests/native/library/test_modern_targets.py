@@ -14,7 +14,7 @@ from tests.support.modern import SPACE, chosen, key_of, private_programs, public
 from tests.support.numbers import full_numbers, numbers
 from tests.support.packages import require
 
-ASSEMBLY = [("cortex-m0plus", "thumb"), ("cortex-m4", "umaal")]
+ASSEMBLY = [("cortex-m0plus", "thumb"), ("cortex-m4", "thumb"), ("cortex-m4", "umaal")]
 FAST = {"squaring": "dedicated", "reduction": "montgomery", "constants": "stored", "product": "schoolbook"}
 WINNERS = {
     "ibex": FAST | {"rows": 8, "product": "mixed", "exponentiation": "window5"},
@@ -51,7 +51,7 @@ def test_gcc_compiles_the_assembly_to_right_and_constant_time_code(monkeypatch, 
     simulator, operation = Simulator(load_target(target)), signing(key_of(513, 257, 257, 3))
     programs = private_programs(kernel=kernel, constants="computed", product="schoolbook")
     assert {simulator.simulate(operation.run(each, name)).returned for name, each in programs.items()} == {0}
-    assert leak(simulator, stage_of("private"), **WINNERS[target]) is None
+    assert leak(simulator, stage_of("private"), **WINNERS[target] | {"kernel": kernel}) is None
 
 
 @pytest.mark.parametrize("target", WINNERS)

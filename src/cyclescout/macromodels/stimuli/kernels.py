@@ -4,11 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from random import Random
 
+from cyclescout.macromodels.stimuli import mp
 from cyclescout.macromodels.stimuli.recipe import LIMB, Recipe, checked_run, factor, number
 from cyclescout.native.calls import Buffer, Call, Constant, Run
 from cyclescout.native.library.numbers import LIMB_BITS, LIMB_BYTES, constant_limbs, writable_limbs
-from cyclescout.native.library.ring_kernels import BLOCK, KERNELS, Kernel
-from cyclescout.native.library.ring_methods import digit_bytes, limbs_for, round_up
+from cyclescout.native.library.ring_kernels import BLOCK, KERNELS, PORTABLE, Kernel
+from cyclescout.native.library.ring_methods import digit_bytes, limbs_for
 
 _Draw = Callable[[Random, int], int]
 _SHORT_DIGITS = sorted({kernel.limb_bits for kernel in KERNELS} - {LIMB_BITS})
@@ -66,12 +67,6 @@ def _digits(routine: str, random: Random, digits: int) -> Run:
     return Run(Call(routine, (r, count, Constant(given), given_count, digit_bits)), output=r, expected=expected)
 
 
-def _row(routine: str, random: Random, n: int) -> Run:
-    t, a, x = number(random, n), number(random, n), number(random, 1)
-    r = writable_limbs(n, t)
-    return checked_run(routine, (r, constant_limbs(a, n), n, x), r, t + a * x)
-
-
 def _by_digit(random: Random, digits: int, digit_bits: int, draw: _Draw = number) -> int:
     """Each digit is the low end of a random limb, which a board's bench can make for itself."""
     limbs, mask = draw(random, digits), (1 << digit_bits) - 1
@@ -104,7 +99,7 @@ def _montgomery(kernel: Kernel, routine: str, random: Random, n: int) -> Run:
     if routine.endswith("reduce"):
         return Run(Call(routine, (Buffer(2 * n * LIMB_BYTES, _drawn(kernel, random, 2 * n)[1].content), *modulus)))
     operands = (_drawn(kernel, random, n, factor)[1] for _ in range(2))
-    return Run(Call(routine, (writable_limbs(round_up(n + kernel.rows + 1, BLOCK)), *operands, *modulus)))
+    return Run(Call(routine, (writable_limbs(n + kernel.rows + 1), *operands, *modulus)))
 
 
 def recipes() -> dict[str, Recipe]:
@@ -120,7 +115,8 @@ def recipes() -> dict[str, Recipe]:
         "cs_ct_to_digits": Recipe(_digits, blocks),
         "cs_ct_from_digits": Recipe(_digits, blocks),
     }
-    found |= {kernel.row: Recipe(_row, blocks) for kernel in KERNELS if kernel.row.startswith("cs_row_")}
+    row = Recipe(mp.recipes()[PORTABLE.row].make, blocks)
+    found |= {kernel.row: row for kernel in KERNELS if kernel.row != PORTABLE.row}
     makers: dict[str, Callable[..., Run]]
     makers = {"add_product": _add_product, "square": _square, "reduce": _montgomery, "interleave": _montgomery}
     for kernel in KERNELS:

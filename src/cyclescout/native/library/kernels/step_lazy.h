@@ -1,6 +1,6 @@
 /*
  * Digits of CS_DIGIT_BITS bits, so short that a whole column fits in a CS_COLUMN_TYPE: its products are added without
- * a thought for carries, and the sum is split once. That needs CS_ROWS * 4^CS_DIGIT_BITS to be at most the type's range.
+ * a thought for carries, and the sum is split once. So CS_ROWS * 4^CS_DIGIT_BITS is at most the type's range.
  * step_portable.h and pass.h have the contracts.
  */
 #include "kernels/kernel.h"

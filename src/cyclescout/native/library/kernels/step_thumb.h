@@ -13,8 +13,9 @@
 /* Splits the multiplier in r3 into r3 and r8, and clears the carry, r2. */
 #define CS_BEGIN_ROW "lsrs r4, r3, #16\n mov r8, r4\n uxth r3, r3\n movs r2, #0\n"
 
+#define CS_COLUMN_BYTES 46 /* 23 instructions of 2 bytes */
+
 /* r0 walks t, and r1 the other operand up to r9. MULS, MOV and MOVS leave the carry flag alone. */
-#define CS_COLUMN_BYTES 46
 #define CS_ROW(width, load_offset)                                                                                     \
     "1: .rept " CS_TEXT(width) "\n"                                                                                    \
     "ldm r1!, {r5}\n uxth r4, r5\n lsrs r5, r5, #16\n"                                                                 \

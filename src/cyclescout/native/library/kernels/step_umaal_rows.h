@@ -100,7 +100,8 @@ CS_INLINE cs_limb cs_own_reduce(cs_limb *t, const cs_limb *m, size_t n, cs_limb 
 CS_INLINE cs_limb cs_own_interleave(cs_limb *t, const cs_limb *a, const cs_limb *b, const cs_limb *m, size_t n,
                                     cs_limb inverse)
 {
-    uintptr_t frame[] = {0, (uintptr_t)(m + n), 0, inverse, n * sizeof *t, (uintptr_t)(b + n), (uintptr_t)a, (uintptr_t)b};
+    uintptr_t frame[] = {0, (uintptr_t)(m + n), 0, inverse, n * sizeof *t, (uintptr_t)(b + n),
+                         (uintptr_t)a, (uintptr_t)b};
     CS_WITH_FRAME(t, a, frame,
                   "ldr r2, [r7, #28]\n ldr r3, [r7, #16]\n"
                   "0: ldr r1, [r7, #24]\n ldm r2!, " CS_MULTIPLIERS "\n str r2, [r7, #28]\n add lr, r1, r3\n"

@@ -1,4 +1,4 @@
-/* An exponentiation modulo each prime, joined in Garner's form: mq + q ((mp - mq) / q mod p). Either may be the larger. */
+/* An exponentiation modulo each prime, joined in Garner's form: mq + q ((mp - mq) / q mod p). Either may be larger. */
 #include "pk/pk.h"
 
 /* Leaves the power at the start of `memory`. */

@@ -3,7 +3,8 @@
  *
  * Input and output are big-endian, exactly as long as the modulus, and may be the same buffer. On an error nothing is
  * written to the output. Whether an input is below the modulus is the only thing that a constant-time program reveals
- * of it. pk_programs.py says how large the workspace must be; it holds secrets afterwards, for the caller to wipe.
+ * of it. pk_programs.py says how large the workspace must be; it and the stack hold secrets afterwards, for the
+ * caller to wipe.
  */
 #ifndef CS_PK_H
 #define CS_PK_H

@@ -1,4 +1,4 @@
-/* A table of the odd powers below 2^window_bits. Windows begin and end with a one, and zeros between them only square. */
+/* A table of the odd powers below 2^window_bits. Windows begin and end with a one, and the zeros between only square. */
 #include "power/power.h"
 
 CS_ROUTINE void cs_power_sliding_window(cs_limb *x, const cs_exponent *exponent, const cs_power_method *method,

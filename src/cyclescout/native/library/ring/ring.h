@@ -79,7 +79,7 @@ cs_limb *cs_ring_open(cs_ring *ring, const cs_ring_method *method, const cs_ring
 /* The divisor keeps the ring's limbs of `memory`. */
 void cs_ring_prepare_divisor(cs_ring_divisor *divisor, const cs_ring *ring, cs_limb *memory);
 
-/* Divides u, of limbs + steps limbs, by M. The remainder takes the low limbs, and the quotient, which must fit, the rest. */
+/* Divides u, of limbs + steps limbs, by M. It becomes the remainder and, above that, the quotient, which must fit. */
 void cs_ring_divide(cs_limb *u, size_t steps, const cs_ring_divisor *divisor, const cs_ring *ring);
 
 /* r = x 2^shift modulo the modulus, as a plain number. r may be x. It needs none of the memory that the ring keeps. */

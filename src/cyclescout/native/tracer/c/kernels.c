@@ -91,7 +91,8 @@ trace_node *trace_enter_kernel(const trace_site *site, uint64_t sizes, const tra
         return trace_enter(site, sizes);
 
     const kernel_value *known = value_of(self, contract);
-    uint64_t key = fold(fold((uintptr_t)site, (uintptr_t)contract->modulus) + known->shape, sizes + (uintptr_t)contract->method);
+    uint64_t variant = sizes + (uintptr_t)contract->method;
+    uint64_t key = fold(fold((uintptr_t)site, (uintptr_t)contract->modulus) + known->shape, variant);
     trace_node *link = tree_find_link(key);
     if (!link)
         link = link_kernel(self, key, site, sizes);

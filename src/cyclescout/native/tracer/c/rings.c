@@ -1,4 +1,4 @@
-/* The values of the products in ring/ring.h, whose residues are padded, may have short digits, and are not all reduced. */
+/* The values of ring/ring.h's products. Its residues are padded, may have short digits, and are not all reduced. */
 #include "tracer.h"
 
 typedef unsigned __int128 double_word;

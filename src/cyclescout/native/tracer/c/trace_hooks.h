@@ -123,7 +123,8 @@ void trace_leave_shared(const trace_sharing *sharing);
     return
 
 /* A kernel's contracts. t has twice the length of the modulus m, and R is 2^(32 m->limbs). */
-#define TRACE_CONTRACT(arithmetic, r, a, b, m) (trace_contract){arithmetic, r, a, b, (m)->value, (m)->limbs, 32, 0, NULL}
+#define TRACE_CONTRACT(arithmetic, r, a, b, m)                                                                         \
+    (trace_contract){arithmetic, r, a, b, (m)->value, (m)->limbs, 32, 0, NULL}
 #define CS_PRODUCT(t, a, b, m) TRACE_CONTRACT(PRODUCT, t, a, b, m)                          /* a b */
 #define CS_LOW_PRODUCT(r, a, b, m) TRACE_CONTRACT(LOW_PRODUCT, r, a, b, m)                  /* a b mod R */
 #define CS_MONTGOMERY_REDUCTION(r, t, m) TRACE_CONTRACT(MONTGOMERY_REDUCTION, r, t, NULL, m) /* t / R mod m */
