@@ -13,7 +13,8 @@ stack: setup  ## The API, a worker, PostgreSQL and Redis, as in docker-compose.y
 setup: .venv/installed  ## Install into .venv
 
 packages:  ## Debian packages for the tests and benchmarks: installed as root, otherwise named
-	scripts/install-packages postgresql redis-server chromium verilator g++ gcc-arm-none-eabi gcc-riscv64-unknown-elf openssl libcrypto++-dev
+	scripts/install-packages postgresql redis-server chromium verilator g++ gcc-riscv64-unknown-elf openssl \
+		libcrypto++-dev gcc-arm-none-eabi cmake libmbedtls-dev
 
 test: lint packages  ## Every check that CI runs
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
@@ -25,6 +26,7 @@ lint: setup
 	$(BIN)/lint-imports
 
 bench: setup packages  ## Measure the figures that the docs quote
+	scripts/install-packages dpkg-dev libnewlib-dev
 	$(BIN)/python -m benchmarks
 
 pin: $(BIN)/uv  ## Refresh requirements.txt after a change of dependencies

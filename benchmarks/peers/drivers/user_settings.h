@@ -19,3 +19,8 @@
 #if PEER_BITS == 4096
 #define WOLFSSL_SP_4096
 #endif
+
+/* Its Thumb assembly needs r7, which arrays of variable length would take for a frame pointer. */
+#ifdef WOLFSSL_SP_ARM_THUMB
+#define WOLFSSL_SP_NO_DYN_STACK
+#endif

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from cyclescout.app.reports import document, html, markdown, spreadsheet
 from cyclescout.app.reports.matrix import BatchResults
 from cyclescout.app.storage.explorations import StoredExploration
-from cyclescout.common.errors import unknown_name
+from cyclescout.common.errors import InputError, unknown_name
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,7 @@ class Format:
             names, content = (subject.batch.name or "batch", subject.batch.id), self.of_batch(subject)
         else:
             names, content = (f"{subject.workload}-{subject.target}", subject.id), self.of_exploration(subject)
-        return Report(f"{'-'.join(map(_file_stem, names))}.{self.name}", self.media_type, content)
+        return Report(f"{'-'.join(map(file_stem, names))}.{self.name}", self.media_type, content)
 
 
 FORMATS = {
@@ -44,6 +44,9 @@ FORMATS = {
         ("json", "JSON", "For scripts", "application/json", document),
     )
 }
+C_FORMAT = "c"
+"""The exported code, which `firmware.py` makes."""
+FORMAT_NAMES = (*FORMATS, C_FORMAT)
 
 
 def format_named(name: str) -> Format:
@@ -51,9 +54,11 @@ def format_named(name: str) -> Format:
     for each in FORMATS.values():
         if name.strip().lower() in (each.name, each.title.lower()):
             return each
-    raise unknown_name("format", name, FORMATS)
+    if name.strip().lower() == C_FORMAT:
+        raise InputError("The format c is for one exploration, not for a batch.")
+    raise unknown_name("format", name, FORMAT_NAMES)
 
 
-def _file_stem(name: str) -> str:
+def file_stem(name: str) -> str:
     """Safe in a header, in a shell and on any file system."""
     return re.sub(r"[^A-Za-z0-9]+", "-", name)[:64].strip("-").lower() or "unnamed"

@@ -7,8 +7,8 @@ from fastapi import Query, Response
 from cyclescout.app.api.dependencies import TheService, api_router
 from cyclescout.app.api.problems import documented
 from cyclescout.app.errors import blaming
-from cyclescout.app.reports import document
-from cyclescout.app.reports.formats import FORMATS, Format, Report, format_named
+from cyclescout.app.reports import document, firmware
+from cyclescout.app.reports.formats import FORMAT_NAMES, FORMATS, Format, Report, format_named
 from cyclescout.app.reports.matrix import load_batch_results
 from cyclescout.app.storage.explorations import load_exploration
 
@@ -18,15 +18,26 @@ FormatName = Annotated[str, Query(alias="format", json_schema_extra={"enum": lis
 _FILE: dict[int | str, dict[str, Any]] = {
     200: {"description": "A file to save", "content": {each.media_type: {} for each in FORMATS.values()}}
 }
+_FILE_OR_ZIP = _FILE | {200: _FILE[200] | {"content": _FILE[200]["content"] | {firmware.MEDIA_TYPE: {}}}}
 
 
-@router.get("/explorations/{id}/report", response_class=Response, responses=_FILE | documented(404, 409))
-def get_exploration_report(id: str, service: TheService, name: FormatName = "html") -> Response:
-    """Of one that has succeeded."""
-    chosen = _format(name)
+@router.get("/explorations/{id}/report", response_class=Response, responses=_FILE_OR_ZIP | documented(404, 409))
+def get_exploration_report(
+    id: str,
+    service: TheService,
+    name: Annotated[str, Query(alias="format", json_schema_extra={"enum": list(FORMAT_NAMES)})] = "html",
+    stage: Annotated[list[str] | None, Query(description="For c: only these stages.")] = None,
+    config: Annotated[list[str] | None, Query(description="For c: `ID` or `STAGE=ID`, in place of a winner.")] = None,
+    allow_undeployable: Annotated[bool, Query(description="For c: also rows that must not be shipped.")] = False,
+) -> Response:
+    """Of one that has succeeded. The format `c` is a zip file of source code, built and simulated before it is sent."""
+    chosen = None if firmware.is_c(name) else _format(name)
     with service.reading() as session:
         stored = load_exploration(session, exploration_id=id, call_graphs=False)
-    return _attached(chosen.report(stored))
+    if chosen:
+        return _attached(chosen.report(stored))
+    override = None if allow_undeployable else "allow_undeployable=true"
+    return _attached(firmware.as_report(stored, firmware.bundle_of(stored, stage or (), config or (), override)))
 
 
 @router.get("/batches/{id}/report", response_class=Response, responses=_FILE | documented(404))

@@ -25,7 +25,7 @@ CS_ROUTINE void cs_power_fixed_window(cs_limb *x, const cs_exponent *exponent, c
         bool is_first = bit == exponent->bits;
         size_t index = 0;
         CS_ROLLED
-        for (size_t i = 0; i < width && bit; i++) {
+        for (size_t stop = bit > width ? bit - width : 0; bit != stop;) {
             index = index << 1 | cs_exponent_bit(exponent, --bit);
             if (!is_first) {
                 CS_COUNT(squarings, 1);

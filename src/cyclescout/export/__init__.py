@@ -1,0 +1,8 @@
+"""Turns rows of an exploration into a folder of C for a user's firmware."""
+
+from cyclescout.export.bundle import Bundle, export_c
+from cyclescout.export.choice import NotDeployableError
+from cyclescout.export.figures import Figures
+from cyclescout.export.writing import write_folder, zipped
+
+__all__ = ["Bundle", "Figures", "NotDeployableError", "export_c", "write_folder", "zipped"]

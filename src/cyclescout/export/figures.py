@@ -1,0 +1,76 @@
+"""What an export costs, found by building the very files that the user gets and running them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from cyclescout.common.errors import MismatchError
+from cyclescout.common.parallel import parallel_map
+from cyclescout.explorer.results import Basis
+from cyclescout.export.interfaces.interface import Interface
+from cyclescout.native.calls import Buffer, Call, Run
+from cyclescout.native.meters.simulator import Simulator
+from cyclescout.native.targets import Target
+from cyclescout.native.toolchain.firmware import build_image
+from cyclescout.native.toolchain.image import Image
+
+_RUNAWAY_FACTOR = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Figures:
+    """Of one stage's raw operation, with its checks of the arguments and its wiping. What is not known is None."""
+
+    cycles: int
+    basis: Basis
+    workspace_bytes: int
+    stored_bytes: int
+    """The constants in the packed key, which a row counts as code."""
+    instructions: int | None = None
+    longest_gap_cycles: int | None = None
+    stack_bytes: int | None = None
+    code_bytes: int | None = None
+
+
+def row_figures(stage: Interface) -> Figures:
+    return Figures(stage.row.cycles, stage.row.basis, stage.workspace_bytes, stage.stored_bytes)
+
+
+def build_files(files: Mapping[str, str], sources: Sequence[str], target: Target, *flags: str) -> Image:
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        for path, text in files.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_text(text)
+        includes = [f"-I{folder / name}" for name in ("include", "src")]
+        return build_image(target, [folder / path for path in sources], (*includes, *flags))
+
+
+def simulate_stages(stages: Sequence[Interface], image: Image, target: Target) -> dict[str, Figures]:
+    simulator = Simulator(target, image)
+
+    def simulate(stage: Interface) -> Figures:
+        output, operate = Buffer(len(stage.answer)), f"{stage.prefix}operate"
+        calls = Call(operate, (output,)), (Call(f"{stage.prefix}prepare", ()),)
+        label = f"The export of stage {stage.name}"
+        run = Run(*calls, output, expected=stage.answer, label=label, paced_by=stage.run.paced_by)
+        found = simulator.simulate(run, _RUNAWAY_FACTOR * stage.row.cycles + 10**8)
+        if not found.returned:
+            raise MismatchError(f"{label} gave an error on the simulator.")
+        return Figures(
+            cycles=found.cycles,
+            basis="simulated",
+            workspace_bytes=stage.workspace_bytes,
+            stored_bytes=stage.stored_bytes,
+            instructions=found.instructions,
+            longest_gap_cycles=found.longest_gap_cycles,
+            stack_bytes=found.stack_bytes,
+            code_bytes=code_bytes(image, (stage.entry, stage.table_symbol)),
+        )
+
+    return dict(zip((stage.name for stage in stages), parallel_map(simulate, stages), strict=True))
+
+
+def code_bytes(image: Image, roots: Sequence[str]) -> int:
+    return sum(image.by_name[name].size_bytes for name in image.reachable(roots))

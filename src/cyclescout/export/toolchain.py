@@ -1,0 +1,35 @@
+"""How an export's own build files call a compiler."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from cyclescout.explorer.boards import Board
+from cyclescout.native.targets import Target
+from cyclescout.native.toolchain.cross import BundledClang, Gcc, compiler_for
+from cyclescout.native.toolchain.firmware import compiler_flags
+
+_USUAL_FLAGS = ("-O2", "-ffreestanding", "-ffunction-sections", "-fdata-sections")
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    compiler: str
+    flags: tuple[str, ...]
+    """These two are what the figures hold for."""
+    command: str
+    clang_flags: tuple[str, ...]
+    gcc_flags: tuple[str, ...]
+    shaping_flags: tuple[str, ...]
+    """Those that do not choose the core."""
+
+    @classmethod
+    def of(cls, target: Target | Board) -> Self:
+        if isinstance(target, Board):
+            return cls(target.compiler or "its own compiler", (), "$(CC)", *[_USUAL_FLAGS] * 3)
+        isa, flags = target.instruction_set, compiler_flags(target)
+        compiler = compiler_for(isa)
+        shaping = flags[len(compiler.core_flags(isa)) :]
+        command = Path(compiler.path).name if isinstance(compiler, Gcc) else "clang"
+        clang, gcc = ((*each.core_flags(isa), *shaping) for each in (BundledClang(), Gcc("", "", "")))
+        return cls(compiler.version, flags, command, clang, gcc, shaping)
