@@ -28,9 +28,15 @@ _GUARD = b"\xa5" * 64
 
 
 @cache
-def small_exploration():
+def small_explored():
+    """A result, and its calibrations."""
     axes = {"rows": [4], "unroll": [4], "limb_bits": [32], "product": ["schoolbook"], "reduction": ["montgomery"]}
-    return explore("rsa", "ibex", Options(bits=512, verify=1, axes=axes, include_unsafe=True))
+    options, calibrations = Options(bits=512, verify=1, axes=axes, include_unsafe=True), []
+    return explore("rsa", "ibex", options, on_calibration=calibrations.append), calibrations
+
+
+def small_exploration():
+    return small_explored()[0]
 
 
 def stage(name, operation, parameters=None, **fields):

@@ -8,7 +8,8 @@ from importlib.metadata import distribution
 from typing import Any
 
 from cyclescout.explorer.boards.schema import target_or_board
-from cyclescout.explorer.results import Exploration
+from cyclescout.explorer.host import is_host
+from cyclescout.explorer.results import Exploration, Row
 from cyclescout.export.choice import choose_rows
 from cyclescout.export.figures import Figures, build_files, code_bytes, row_figures, simulate_stages
 from cyclescout.export.interfaces import interface_for
@@ -37,7 +38,7 @@ _CONSTANT_TIME_WORDS = {
 class Bundle:
     files: dict[str, str]
     """By relative path."""
-    configs: dict[str, str]
+    rows: dict[str, Row]
     figures: dict[str, Figures]
     """Both by stage."""
 
@@ -47,14 +48,16 @@ def export_c(
 ) -> Bundle:
     """The winners of all stages, or the stages in `configs`, each with the row named there or, for None, its winner.
 
-    Unless the target is a board, each row is tested for constant time, and the files are built and simulated.
+    Unless the target is a board or this computer, each row is tested for constant time, and the files are built and simulated.
     """
-    target = target_or_board(exploration.provenance.target, "The exploration's target")
+    made = exploration.provenance
+    target = None if is_host(made.target) else target_or_board(made.target, "The exploration's target")
     simulator = Simulator(target) if isinstance(target, Target) else None
     chosen = choose_rows(exploration, configs or {}, simulator, allow_undeployable=allow_undeployable)
     stages = [interface_for(each) for each in chosen]
 
-    context = _context(exploration, stages) | {"build": Toolchain.of(target), "is_simulated": simulator is not None}
+    build = Toolchain.of(simulator.target) if simulator else Toolchain.without_flags(made.compiler)
+    context = _context(exploration, stages) | {"build": build, "is_simulated": simulator is not None}
     figures, total_code_bytes, helpers = {stage.name: row_figures(stage) for stage in stages}, None, {}
     files = _c_files(stages, context | {"figures": figures})
     sources = [path for path in files if path.startswith("src/") and path.endswith(".c")]
@@ -73,7 +76,7 @@ def export_c(
     files |= helpers | {path_for(name): rendered(name, context) for name in _BUILD_FILES}
     files["LICENSE"] = distribution("cyclescout").read_text("licenses/LICENSE") or "MIT\n"
     files[MANIFEST] = _manifest(files, stages, context)
-    return Bundle(dict(sorted(files.items())), {stage.name: stage.row.config for stage in stages}, figures)
+    return Bundle(dict(sorted(files.items())), {stage.name: stage.row for stage in stages}, figures)
 
 
 def _context(exploration: Exploration, stages: Sequence[Interface]) -> dict[str, Any]:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from cyclescout.explorer.boards import Board
 from cyclescout.native.targets import Target
 from cyclescout.native.toolchain.cross import BundledClang, Gcc, compiler_for
 from cyclescout.native.toolchain.firmware import compiler_flags
@@ -24,9 +23,11 @@ class Toolchain:
     """Those that do not choose the core."""
 
     @classmethod
-    def of(cls, target: Target | Board) -> Self:
-        if isinstance(target, Board):
-            return cls(target.compiler or "its own compiler", (), "$(CC)", *[_USUAL_FLAGS] * 3)
+    def without_flags(cls, compiler: str) -> Self:
+        return cls(compiler, (), "$(CC)", _USUAL_FLAGS, _USUAL_FLAGS, _USUAL_FLAGS)
+
+    @classmethod
+    def of(cls, target: Target) -> Self:
         isa, flags = target.instruction_set, compiler_flags(target)
         compiler = compiler_for(isa)
         shaping = flags[len(compiler.core_flags(isa)) :]

@@ -39,7 +39,7 @@ class PlainInterface(Interface):
 
     @property
     def workspace_bytes(self) -> int:
-        return self.row.workspace_bytes
+        return self.run.workspace.size_bytes if self.run.workspace else 0
 
     @property
     def case_words(self) -> int:

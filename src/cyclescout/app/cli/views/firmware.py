@@ -11,7 +11,7 @@ def print_bundle(bundle: Bundle, folder: Path) -> None:
     rows = table("Stage", "Configuration", ">Cycles", ">Workspace\nbytes", ">Stack\nbytes", ">Code\nbytes")
     for name, own in bundle.figures.items():
         sizes = map(bytes_or_unknown, (own.workspace_bytes, own.stack_bytes, own.code_bytes))
-        rows.add_row(name, bundle.configs[name], f"{own.cycles:,}\n{own.basis}", *sizes)
+        rows.add_row(name, bundle.rows[name].config, f"{own.cycles:,}\n{own.basis}", *sizes)
     out = console()
     out.print(rows)
     out.print(f"Wrote {folder}. `make test` there checks it. The code is unaudited: read its README.md.")

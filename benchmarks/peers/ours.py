@@ -1,0 +1,66 @@
+"""The explorer's constant-time winners, exported. Each cost is that of the exported files."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from benchmarks.peers.measuring import Cost
+from cyclescout.explorer import Options, explore, simulate
+from cyclescout.explorer.results import Exploration, Row
+from cyclescout.export import export_c
+from cyclescout.native.targets import Target
+
+
+@dataclass(frozen=True)
+class Exported:
+    config: str
+    cost: Cost
+    """Its code includes the stored constants, as a row's does."""
+    cycles_off_percent: float
+    code_off_percent: float
+
+
+@dataclass(frozen=True)
+class Ours:
+    private: Exported
+    checked: Exported
+    public: Exported
+    small: Exported | None
+    """The fastest private operation within the RAM and code of `bearssl`."""
+    bearssl: Cost
+
+
+def measure_ours(target: Target, bits: int, bearssl: Cost) -> Ours:
+    axes = {
+        "timing": ["constant"],
+        "crt": ["garner"],
+        "exponentiation": ["binary", *(f"window{n}" for n in range(1, 7))],
+    }
+    result = explore("rsa", target, Options(bits=bits, verify=0, axes=axes, include_unsafe=True))
+    public, private = (stage.ranking for stage in result.stages)
+    hiding = [row for row in private if row.parameters["exponentiation"] != "binary"]
+    bare, checked = ([row for row in hiding if row.parameters["check"] == each] for each in ("no", "yes"))
+
+    def first(stage: str, rows: Iterable[Row], limit: Cost | None = None) -> Exported | None:
+        every = (_exported(result, target, stage, row) for row in rows if _fits(row, limit))
+        return next((each for each in every if each and _fits(each.cost, limit)), None)
+
+    fastest = first("private", bare), first("private", checked), first("public", public)
+    return Ours(*fastest, first("private", bare, bearssl), bearssl)
+
+
+def _fits(own: Row | Cost, limit: Cost | None) -> bool:
+    return limit is None or (own.ram_bytes <= limit.ram_bytes and own.code_bytes <= limit.code_bytes)
+
+
+def _exported(result: Exploration, target: Target, stage: str, row: Row) -> Exported | None:
+    """None if it fails the constant-time test. Leaving out the check makes a row undeployable, but is only fair."""
+    bundle = export_c(result, {stage: row.config}, allow_undeployable=True)
+    if bundle.rows[stage].constant_time == "failed":
+        return None
+    own = bundle.figures[stage]
+    cost = Cost(own.cycles, own.instructions, own.workspace_bytes + own.stack_bytes, own.code_bytes + own.stored_bytes)
+    row_cycles = simulate("rsa", target, stage, row.config, result.provenance.options).cycles
+    errors = (
+        100 * abs(ours / rows - 1) for ours, rows in ((cost.cycles, row_cycles), (cost.code_bytes, row.code_bytes))
+    )
+    return Exported(row.config, cost, *errors)
