@@ -48,7 +48,7 @@ def export_c(
 ) -> Bundle:
     """The winners of all stages, or the stages in `configs`, each with the row named there or, for None, its winner.
 
-    Unless the target is a board or this computer, each row is tested for constant time, and the files are built and simulated.
+    On a simulated target, each row is tested for constant time, and the files are built and simulated.
     """
     made = exploration.provenance
     target = None if is_host(made.target) else target_or_board(made.target, "The exploration's target")

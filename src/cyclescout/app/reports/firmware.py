@@ -34,7 +34,7 @@ def bundle_of(stored: StoredExploration, stages: Sequence[str], configs: Sequenc
 
 
 def folder_name(stored: StoredExploration) -> str:
-    return "-".join(map(file_stem, (stored.workload, stored.target, stored.id)))
+    return "-".join(map(file_stem, (stored.result.workload, stored.result.target, stored.id)))
 
 
 def as_report(stored: StoredExploration, bundle: Bundle) -> Report:
