@@ -1,13 +1,16 @@
 """The explorer's constant-time winners, exported. Each cost is that of the exported files."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
+from unittest.mock import patch
 
-from benchmarks.peers.measuring import Cost
+from benchmarks.peers.measuring import Cost, gcc_for
 from cyclescout.explorer import Options, explore, simulate
 from cyclescout.explorer.results import Exploration, Row
-from cyclescout.export import export_c
+from cyclescout.export import Figures, export_c
 from cyclescout.native.targets import Target
+from cyclescout.native.toolchain.cross import GCC_VARIABLES
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class Ours:
     small: Exported | None
     """The fastest private operation within the RAM and code of `bearssl`."""
     bearssl: Cost
+    with_gcc: dict[str, Cost]
+    """The first and third of those, by stage, built with the libraries' compiler in place of the bundled clang."""
 
 
 def measure_ours(target: Target, bits: int, bearssl: Cost) -> Ours:
@@ -45,7 +50,15 @@ def measure_ours(target: Target, bits: int, bearssl: Cost) -> Ours:
         return next((each for each in every if each and _fits(each.cost, limit)), None)
 
     fastest = first("private", bare), first("private", checked), first("public", public)
-    return Ours(*fastest, first("private", bare, bearssl), bearssl)
+    small = first("private", bare, bearssl)
+    with patch.dict(os.environ, dict.fromkeys(GCC_VARIABLES.values(), gcc_for(target).path)):
+        bundle = export_c(result, {"private": fastest[0].config, "public": fastest[2].config}, allow_undeployable=True)
+    passed = (stage for stage, row in bundle.rows.items() if row.constant_time != "failed")
+    return Ours(*fastest, small, bearssl, {stage: _cost(bundle.figures[stage]) for stage in passed})
+
+
+def _cost(own: Figures) -> Cost:
+    return Cost(own.cycles, own.instructions, own.workspace_bytes + own.stack_bytes, own.code_bytes + own.stored_bytes)
 
 
 def _fits(own: Row | Cost, limit: Cost | None) -> bool:
@@ -57,8 +70,7 @@ def _exported(result: Exploration, target: Target, stage: str, row: Row) -> Expo
     bundle = export_c(result, {stage: row.config}, allow_undeployable=True)
     if bundle.rows[stage].constant_time == "failed":
         return None
-    own = bundle.figures[stage]
-    cost = Cost(own.cycles, own.instructions, own.workspace_bytes + own.stack_bytes, own.code_bytes + own.stored_bytes)
+    cost = _cost(bundle.figures[stage])
     row_cycles = simulate("rsa", target, stage, row.config, result.provenance.options).cycles
     errors = (
         100 * abs(ours / rows - 1) for ours, rows in ((cost.cycles, row_cycles), (cost.code_bytes, row.code_bytes))

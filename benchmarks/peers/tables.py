@@ -53,8 +53,14 @@ def _ours(sizes: Mapping[int, Ours]) -> Iterator[str]:
             ("private, within BearSSL's RAM and code", ours.small),
             ("public", ours.public),
         ):
-            if own is None:
-                yield _row(f"{bits} {title}", "none fits", "", "", "")
-            else:
-                sizes_text = f"{own.cost.ram_bytes:,}", f"{own.cost.code_bytes:,}"
-                yield _row(f"{bits} {title}", f"`{own.config}`", _millions(own.cost.cycles), *sizes_text)
+            yield _our_row(f"{bits} {title}", *((f"`{own.config}`", own.cost) if own else ("none fits", None)))
+            if title in ("private", "public"):
+                cost = ours.with_gcc.get(title)
+                yield _our_row(
+                    f"{bits} {title}", f"the same, built with GCC{'' if cost else ': not constant time'}", cost
+                )
+
+
+def _our_row(title: str, what: str, cost: Cost | None) -> str:
+    cells = (_millions(cost.cycles), f"{cost.ram_bytes:,}", f"{cost.code_bytes:,}") if cost else ("",) * 3
+    return _row(title, what, *cells)
