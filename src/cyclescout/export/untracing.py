@@ -12,6 +12,7 @@ _BLANK = re.compile(r"[ \t]*(?:\\\n|\n)")
 
 def untraced(text: str) -> str:
     text = _DEFINITION.sub("", _SWITCH.sub("", _CONVENTIONS.sub("", text)))
+    text = text.replace(" && !defined(CS_TRACING)", "")
     while found := _STATEMENT.search(text):
         before, after = text[: found.start()], text[_end_of_statement(text, found.end()) :]
         code_before = before.rstrip(" \n\\")
