@@ -41,6 +41,7 @@ CS_INLINE void one_round(uint32_t x[16], unsigned slant)
         CS_TRACE((), (blocks, short_blocks));                                                                          \
         cs_chacha20 *chacha = context;                                                                                 \
         uint32_t x[16], spare[16];                                                                                     \
+        CS_ROLLED_ENDLESS                                                                                              \
         for (;; bytes -= 64, input += 64, output += 64) {                                                              \
             CS_COUNT(blocks, 1);                                                                                       \
             EACH_WORD(i) x[i] = first_state(chacha, i);                                                                \

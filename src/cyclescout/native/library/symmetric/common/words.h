@@ -17,6 +17,12 @@
 #endif
 /* Left to itself, a compiler unrolls some loops and adds a remainder, whose cycles no event counts. */
 #define CS_ROLLED CS_UNROLL_BY(1)
+/* For a loop without a condition, on which GCC refuses the pragma. */
+#ifdef __clang__
+#define CS_ROLLED_ENDLESS CS_ROLLED
+#else
+#define CS_ROLLED_ENDLESS
+#endif
 #define CS_EACH(i, times) CS_UNROLL_BY(times) for (unsigned i = 0; i < times; i++)
 /* Too long to inline, but no routine: it counts toward its caller. */
 #define CS_HELPER static CS_ROUTINE

@@ -6,7 +6,7 @@ CS_INLINE void comb(cs_ghash *ghash, unsigned bits)
 {
     uint32_t product[8];
     CS_EACH(i, 4) product[i] = product[4 + i] = 0;
-    CS_ROLLED
+    CS_ROLLED_ENDLESS
     for (unsigned shift = 0;;) {
         CS_EACH(i, 4) {
             const uint32_t digit = ghash->sum[i] >> shift & ((1u << bits) - 1);

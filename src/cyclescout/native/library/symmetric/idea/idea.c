@@ -54,7 +54,7 @@ CS_ROUTINE void cs_idea_decrypt_key(void *context, const uint8_t *key, size_t ke
     CS_TRACE((), ());
     uint16_t forward[KEYS], *keys = context;
     cs_idea_encrypt_key(forward, key, key_bytes);
-    CS_ROLLED
+    CS_ROLLED_ENDLESS
     for (const uint16_t *undone = forward + 48;; undone -= 6, keys += 6) {
         const bool is_outer = undone == forward || undone == forward + 48;
         keys[0] = idea_inverse(undone[0]);

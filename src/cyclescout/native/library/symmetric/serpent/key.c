@@ -15,7 +15,7 @@ CS_ROUTINE void cs_serpent_key(void *context, const uint8_t *key, size_t key_byt
     padded[key_bytes / 4] = 1;
 
     CS_EACH(i, 8) w[i] = padded[i];
-    CS_ROLLED
+    CS_ROLLED_ENDLESS
     for (uint32_t done = 0;; done += 8) {
         CS_EACH(i, 8) {
             const uint32_t mixed = w[i] ^ w[(i + 3) % 8] ^ w[(i + 5) % 8] ^ w[(i + 7) % 8];
@@ -25,7 +25,7 @@ CS_ROUTINE void cs_serpent_key(void *context, const uint8_t *key, size_t key_byt
         }
     }
 substitute:
-    CS_ROLLED
+    CS_ROLLED_ENDLESS
     for (uint32_t *next = keys;; next += 32) {
         CS_EACH(i, 8) {
             sbox((3 - i) % 8, next + 4 * i, next + 4 * i);

@@ -23,7 +23,7 @@
             CS_ROLLED                                                                                                  \
             for (unsigned t = 0; t < 16; t++)                                                                          \
                 CS_EACH(i, lanes) w[t][i] = cs_load_be64(input + i * stride + 8 * t);                                  \
-            CS_ROLLED                                                                                                  \
+            CS_ROLLED_ENDLESS                                                                                          \
             for (const uint64_t *k = cs_sha512_constants;;) {                                                          \
                 CS_STEPS(unrolling, t, {                                                                               \
                     const word a = v[0], b = v[1], c = v[2], e = v[4], f = v[5], g = v[6];                             \

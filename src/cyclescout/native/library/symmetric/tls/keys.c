@@ -15,7 +15,7 @@ CS_ROUTINE void cs_tls_prf(const cs_hash *hash, cs_tls_state *state, uint8_t *ou
     cs_copy(seed + LABEL_BYTES + CS_TLS_RANDOM_BYTES, second_random, CS_TLS_RANDOM_BYTES);
     cs_hmac_set_key(hash, state->pads, secret, CS_TLS_SECRET_BYTES, state->scratch);
     cs_hmac(hash, state->pads, chain, seed, SEED_BYTES, state->scratch);
-    CS_ROLLED
+    CS_ROLLED_ENDLESS
     for (size_t done = 0;;) {
         CS_COUNT(chunks, 1);
         cs_hmac(hash, state->pads, output + done, chain, sizeof chain, state->scratch);
