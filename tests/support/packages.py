@@ -22,15 +22,6 @@ def require_header(package, name):
 
 def _or_stop(package, found):
     if found is None:
-        _stop(package)
+        stop = pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip
+        stop(f"needs the package {package} (apt-get install {package})")
     return found
-
-
-def require_header(package, header):
-    if not Path("/usr/include", header).exists():
-        _stop(package)
-
-
-def _stop(package):
-    stop = pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip
-    stop(f"needs the package {package} (apt-get install {package})")
