@@ -34,5 +34,8 @@ def survey_runs(key_bits: int, multipliers: Sequence[Configuration]) -> list[Run
             runs += [groups[0].run(replace(plain, exponentiation=each)) for each in EXPONENTIATIONS.values()]
             runs.append(public.run(replace(plain, exponentiation=BINARY), f"{name}, public"))
             runs.append(private.run(replace(program, blinds=True), f"{name}, blinded"))
+    # The ring that pads a prime most has the longest remainder.
+    name, program = max(programs.items(), key=lambda item: item[1].ring.sizes(key.p.bit_length()).limbs)
+    runs.append(private.run(program, f"{name}, padded"))
     name, program = next(iter(programs.items()))
     return [*runs, private.run(replace(program, crt=False), f"{name}, without CRT")]
