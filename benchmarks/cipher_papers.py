@@ -39,7 +39,9 @@ def measure() -> Iterator[Figure]:
         for name in ARCHITECTURE:
             per_byte, set_up, _ = min(_costs(name, cycles, meter.capabilities, "cbc", 1))
             yield Figure(f"{name}, chained, on {target} ({meter.basis})", 1000 / per_byte, "bytes in 1000 cycles")
-            yield Figure(f"{name} on {target}: set-up is a tenth at", 9 * set_up / per_byte, "bytes")
+            # On the host, a short set-up is lost in the noise of the two readings.
+            if meter.basis == "simulated":
+                yield Figure(f"{name} on {target}: set-up is a tenth at", 9 * set_up / per_byte, "bytes")
     for name in TUNING:
         for per_byte, _, variant in _costs(name, timers["host"][0], host.capabilities, "ecb", 2):
             yield Figure(f"{name} {variant} on host (measured)", per_byte, "cycles a byte")

@@ -29,7 +29,7 @@ class Width:
     cycles: tuple[int, ...]
     """Of a whole swipe of 1, 2, … blocks."""
     break_even_blocks: int | None
-    """From this size on it beats the tables; None if even a full swipe does not."""
+    """From this size on it beats the tables; None if no size does."""
     speed_up: float
     """Of a full swipe, over the tables."""
 
@@ -85,14 +85,15 @@ class _Timer:
 
     def width(self, cycles: tuple[int, ...], table_cycles: tuple[int, ...]) -> Width:
         lanes = len(cycles)
-        last_loss = max((at + 1 for at in range(lanes) if cycles[at] >= table_cycles[at]), default=0)
+        # The tables' cost grows faster, so the losses come first. A stray reading moves their count by only one.
+        losses = sum(ours >= tables for ours, tables in zip(cycles, table_cycles, strict=False))
         return Width(
             lanes=lanes,
             swizzle_in_cycles=self._cycles(bitslice.swizzle_in(lanes, lanes, self._random)),
             rounds_cycles=self._cycles(bitslice.rounds(lanes, len(self._key), self._random)),
             swizzle_out_cycles=self._cycles(bitslice.swizzle_out(lanes, lanes, self._random)),
             cycles=cycles,
-            break_even_blocks=last_loss + 1 if last_loss < lanes else None,
+            break_even_blocks=losses + 1 if losses < lanes else None,
             speed_up=table_cycles[lanes - 1] / cycles[-1],
         )
 

@@ -54,7 +54,7 @@ def library_image(target: Target, part: Part = PUBLIC_KEY) -> Image:
 
 def shared_image(core_flags: Sequence[str], part: Part) -> Image:
     """The same for this computer. Its `elf` is a shared library."""
-    return _library_image(_Recipe(BundledClang(), None, (*core_flags, "-O2", *_FREESTANDING)), part)
+    return _library_image(_Recipe(BundledClang(), None, ("-O2", *core_flags, *_FREESTANDING)), part)
 
 
 def build_fingerprint(target: Target) -> str:

@@ -21,7 +21,8 @@ class HostBuild:
 def host_flags(processor: Processor) -> tuple[str, ...]:
     # The red zone is stack that the compiler would not report.
     placing = ("-fpie", "-mno-red-zone", "-fno-stack-protector", "-fomit-frame-pointer")
-    return (f"--target={processor.machine}-linux-gnu", *processor.compiler_flags, *placing)
+    # A vectorised loop over blocks would give a variant lanes that it does not declare.
+    return (f"--target={processor.machine}-linux-gnu", *processor.compiler_flags, *placing, "-fno-vectorize")
 
 
 @cache
