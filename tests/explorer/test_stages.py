@@ -40,6 +40,12 @@ def test_settings_choose_the_stages(workload, settings, names):
 
 def test_a_setting_reaches_the_stages_that_take_it():
     assert stages_of("tls12-dhe", settings={"exponent": "full"})["dh-agree"].exponent == "full"
+    assert {stage.exponent for stage in stages_of("dh", settings={"exponent": "full"}).values()} == {"full"}
+
+
+@pytest.mark.parametrize("workload", ["rsa", "dh", "elgamal", "tls12-rsa", "tls12-dhe", "tls13-rsa", "secure-boot"])
+def test_each_result_says_what_is_not_counted(workload):
+    assert notes_on(load_workload(workload), Options())[0].startswith("Not counted: ")
 
 
 def test_a_chain_sets_the_stages_and_their_keys():
