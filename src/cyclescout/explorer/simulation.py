@@ -1,5 +1,6 @@
 """Simulates one configuration of one stage."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter
@@ -9,7 +10,7 @@ from cyclescout.explorer.constant_time import ConstantTime, find_leak, verdict
 from cyclescout.explorer.keys import RsaPrivateKey
 from cyclescout.explorer.options import Options
 from cyclescout.explorer.spaces import SPACES
-from cyclescout.explorer.spaces.space import Configuration, Space, all_configurations, objection_to
+from cyclescout.explorer.spaces.space import Configuration, Space, Stage, all_configurations, objection_to
 from cyclescout.explorer.workloads import Workload, load_workload
 from cyclescout.explorer.workloads.stages import stage_named
 from cyclescout.native.meters.simulator import Simulator
@@ -67,7 +68,7 @@ def simulate(
     if objection := objection_to(configuration, space, adjusted, target.capabilities):
         raise InputError(f"{configuration.config} cannot compute stage {stage}: {objection}.")
 
-    task = space.task(adjusted, options.seed, private_key if stated.key_from == "own" else None)
+    task = space.task(adjusted, options.seed, private_key if _computes_with(private_key, space, stated) else None)
     run = task.run(configuration)
     simulator = Simulator(target)
     simulator.image_of(run.part)
@@ -90,6 +91,15 @@ def simulate(
         leak=leak.warning if leak else None,
         longest_gap_cycles=found.longest_gap_cycles,
     )
+
+
+def _computes_with(private_key: RsaPrivateKey | None, space: Space, stage: Stage) -> bool:
+    """A handshake also has stages for the other party's key, or for a group."""
+    if private_key and stage.key_from == "own":
+        with suppress(InputError):
+            space.keyed(stage, private_key.shape)
+            return True
+    return False
 
 
 def configuration_named(space: Space, name: str) -> Configuration:
