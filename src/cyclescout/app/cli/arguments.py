@@ -9,7 +9,9 @@ import typer
 from cyclescout.common.errors import InputError
 
 if TYPE_CHECKING:
+    from cyclescout.app.storage.specs import AnyTarget
     from cyclescout.explorer.options import Options
+    from cyclescout.native.targets import Target
 
 WorkloadArgument = Annotated[str, typer.Argument(metavar="WORKLOAD", help="A built-in name, or a TOML file.")]
 TargetOption = Annotated[str, typer.Option("--target", metavar="T", help="A built-in name, or a TOML file.")]
@@ -67,6 +69,28 @@ def options_from(
         "chain": chain and read_chain(read_key_file(chain), str(chain)),
     }
     return validate(Options, given, "Options")
+
+
+def target_from(given: str) -> "AnyTarget":
+    """For commands that store nothing: the database is opened only to look for a stored target."""
+    from cyclescout.explorer.host import load_any_target
+
+    try:
+        return load_any_target(given)
+    except InputError:
+        if Path(given).suffix.lower() == ".toml":
+            raise
+    from cyclescout.app.service.references import command_line_target
+    from cyclescout.app.storage.database import Database
+
+    with Database().transaction() as session:
+        return command_line_target(session, given=given)
+
+
+def simulated_target_from(given: str) -> "Target":
+    from cyclescout.app.service.checks import simulated_target
+
+    return simulated_target(target_from(given))
 
 
 def named_values(flag: str, texts: Sequence[str] | None, example: str) -> list[tuple[str, str]]:

@@ -4,7 +4,15 @@ from typing import Annotated
 
 import typer
 
-from cyclescout.app.cli.arguments import AxisOption, BitsOption, JsonFlag, SetOption, WorkloadArgument, options_from
+from cyclescout.app.cli.arguments import (
+    AxisOption,
+    BitsOption,
+    JsonFlag,
+    SetOption,
+    WorkloadArgument,
+    options_from,
+    target_from,
+)
 
 
 def targets(json: JsonFlag = False) -> None:
@@ -38,11 +46,10 @@ def space(
     from cyclescout.app.cli.terminal import print_json
     from cyclescout.app.cli.views.catalogue import print_space
     from cyclescout.explorer.candidates import distinct_configurations, list_candidates
-    from cyclescout.explorer.host import load_any_target
     from cyclescout.explorer.workloads import load_workload
 
     loaded = load_workload(workload)
-    capabilities = None if target is None else load_any_target(target).capabilities
+    capabilities = None if target is None else target_from(target).capabilities
     options = options_from(axis, settings, bits=bits, include_unsafe=True)
     found = distinct_configurations(list_candidates(loaded, options, capabilities))
     axes = list(loaded.declared_axes.values())

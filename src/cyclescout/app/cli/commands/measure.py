@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cyclescout.app.cli.arguments import JsonFlag, TargetOption, TopOption
+from cyclescout.app.cli.arguments import JsonFlag, TargetOption, TopOption, simulated_target_from
 
 
 def measure(
@@ -27,7 +27,8 @@ def measure(
     from cyclescout.app.cli.views.measurement import print_measurement
     from cyclescout.explorer import measurement
 
-    found = measurement.measure(elf, target, function, arg or (), setup=setup or (), max_cycles=max_cycles)
+    core = simulated_target_from(target)
+    found = measurement.measure(elf, core, function, arg or (), setup=setup or (), max_cycles=max_cycles)
     if json:
         print_json(found)
     else:

@@ -15,6 +15,7 @@ from cyclescout.app.cli.arguments import (
     TargetOption,
     WorkloadArgument,
     options_from,
+    simulated_target_from,
 )
 from cyclescout.common.errors import InputError
 
@@ -55,7 +56,7 @@ def simulate(
         progress("simulate", 0, 1)
         row = explorer.simulate(
             workload,
-            target,
+            simulated_target_from(target),
             stage,
             config,
             options,
