@@ -125,6 +125,16 @@ def test_a_report_says_when_nothing_fits_and_counts_against_today(stored, name):
     assert "every figure is an estimate" in text
 
 
+def test_a_batch_marks_the_member_in_which_nothing_fits_and_keeps_a_sweep_apart_from_an_axis(stored, exploration):
+    over = replace(exploration, footprint=replace(exploration.footprint, fits=False))
+    batch = store_batch(stored.service, "limits", [({"cache": "large"}, exploration), ({"cache": "small"}, over)])
+    lines = table_of(stored.report("batches", batch, "csv"))
+    assert {(line["cache"], line["fits"]) for line in lines} == {("large", "true"), ("small", "false")}
+    assert lines[0]["winner_cache"] == exploration.stages[0].winner.parameters["cache"]
+    assert stored.report("batches", batch, "md").text.count("which break a limit") == 1
+    assert stored.report("batches", batch, "html").text.count("<br>breaks a limit") == 1
+
+
 def test_html_stays_under_two_megabytes_however_large_the_result(stored, exploration):
     with stored.service.reading() as session:
         subject = load_exploration(session, exploration_id=stored.paper)

@@ -78,7 +78,7 @@ def of_batch(found: BatchResults) -> bytes:
             *(coordinate_text(member.point[name]) for name in matrix.varying),
             *(units.decimal(member.adaptive_ms), units.whole(member.adaptive_cycles)),
             *(member.totals_basis or member.status, units.percent(member.saving_percent)),
-            matrix.letters.get(member.id, units.MISSING),
+            matrix.letters.get(member.id, units.MISSING) + ", which break a limit" * member.breaks_a_limit,
         ]
 
     blocks = [

@@ -33,8 +33,11 @@ def of_batch(found: BatchResults) -> bytes:
         head |= {"total_basis": member.totals_basis, "total_saving_percent": member.saving_percent}
         head |= {"area": areas.get(member.id)} if any(areas.values()) else {}
         result = found.results.get(member.id)
+        head["fits"] = result.footprint.fits if result else None
         winners = [line for stage in result.stages for line in _lines(stage, [stage.winner])] if result else []
-        lines += [head | winner for winner in winners or [{}]]
+        # A sweep may be called as an axis is: `cache`, say.
+        named = [{"winner_" * (name in head) + name: cell for name, cell in each.items()} for each in winners]
+        lines += [head | winner for winner in named or [{}]]
     return _table(lines)
 
 

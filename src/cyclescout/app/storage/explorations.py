@@ -68,7 +68,7 @@ def save_result(session: Session, *, job_id: str, result: Exploration) -> None:
         adaptive_cycles=result.totals.adaptive,
         conventional_cycles=result.totals.conventional,
         totals_basis=result.totals_basis,
-        winners=[asdict(StageWinner.of(stage)) for stage in result.stages],
+        winners=_listed_winners(result),
         summary=_EXPLORATION.pack(bare),
     )
     session.add(row)
@@ -140,13 +140,18 @@ def record_simulation(session: Session, *, exploration_id: str, stage: str, resu
     stages[position] = replace(
         before, winner=updated(before.winner), conventional=updated(before.conventional), ranking=()
     )
-    stored.summary = _EXPLORATION.pack(replace(summary.result, stages=tuple(stages)))
+    after = replace(summary.result, stages=tuple(stages))
+    stored.summary, stored.winners = _EXPLORATION.pack(after), _listed_winners(after)
     session.get_one(StageRow, (exploration_id, position)).ranking = _RANKING.pack(map(updated, before.ranking))
 
 
 def delete_exploration(session: Session, *, exploration_id: str) -> None:
     """With its result and simulations. If it is running, its worker stops at the next heartbeat."""
     session.execute(delete(JobRow).where(JobRow.id == job_row(session, exploration_id, "exploration").id))
+
+
+def _listed_winners(result: Exploration) -> list[dict[str, Any]]:
+    return [asdict(StageWinner.of(stage, fits=result.footprint.fits)) for stage in result.stages]
 
 
 def _still_there(content: bytes | None) -> bytes:

@@ -35,11 +35,13 @@ class StageWinner:
     ram_bytes: int | None
     code_bytes: int | None
     deployable: bool
+    fits: bool = True
+    """Whether it keeps the user's limits together with the other winners."""
 
     @classmethod
-    def of(cls, stage: StageResult) -> Self:
+    def of(cls, stage: StageResult, *, fits: bool) -> Self:
         row = stage.winner
-        return cls(stage.name, row.config, row.cycles, row.basis, row.ram_bytes, row.code_bytes, row.deployable)
+        return cls(stage.name, row.config, row.cycles, row.basis, row.ram_bytes, row.code_bytes, row.deployable, fits)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,6 +55,10 @@ class ExplorationListing(Job):
     saving_percent: float | None = None
     totals_basis: Basis | None = None
     winners: tuple[StageWinner, ...] = ()
+
+    @property
+    def breaks_a_limit(self) -> bool:
+        return not all(winner.fits for winner in self.winners)
 
 
 def listing_fields(session: Session, query: Select[Any]) -> list[dict[str, Any]]:

@@ -23,6 +23,8 @@ def print_batch(batch: Batch) -> None:
     if any(not each.deployable for member in batch.members for each in member.winners):
         out.print("Some winners are not deployable." if batch.sweep else "* Not deployable.", style="yellow")
     for member in batch.members:
+        if member.breaks_a_limit:
+            out.print(f"{member.id}: nothing fits the limits, and its winners only come nearest.", style="red")
         if member.error:
             out.print(f"{member.id} failed: {member.error}", style="red")
     out.print(f"Stored as batch {batch.id}. `cyclescout show ID` shows a member, with its warnings.")
