@@ -74,11 +74,14 @@ def explore(
         with watch.timing("price_s"):
             priced.append(price(stage, calibration, target, image))
         used[calibration.id] = calibration
+    bench = Accuracy.of(calibrations.errors_percent) if isinstance(calibrations, BoardCalibrations) else None
+    known_error = bench.worst_error_percent / 100 if bench else 0
     with watch.timing("verify_s"):
         count = max(len(stage.estimates) for stage in priced) if options.verify == "all" else options.verify
         count = max(count, FEWEST_LEADERS) if count and isinstance(target, Host) else count
-        selector = Selector({stage: Evidence(stage) for stage in priced}, options, limits, count)
-        orders = _settle(selector, Verifier(meter, selector.evidence, progress) if meter and count else None)
+        evidence = {stage: Evidence(stage, observed_error=known_error) for stage in priced}
+        selector = Selector(evidence, options, limits, count)
+        orders = _settle(selector, Verifier(meter, evidence, progress) if meter and count else None)
     ranked = {stage: rank_stage(stage, order, selector) for stage, order in orders.items()}
     with watch.timing("trace_s"):
         results = with_lengths(ranked, cache)
@@ -110,9 +113,7 @@ def explore(
         footprint=selector.footprint(programs),
         notes=(*selector.callback_offer(programs), *notes_on(workload, options)),
         accuracy=accuracy_of((*stage.ranking, stage.conventional) for stage in results),
-        bench_accuracy=Accuracy.of(calibrations.errors_percent)
-        if isinstance(calibrations, BoardCalibrations)
-        else None,
+        bench_accuracy=bench,
         timing=Timing(**watch.seconds),
         provenance=Provenance(
             workload=workload.model_dump(mode="json", exclude_none=True),
