@@ -31,10 +31,13 @@ def measure() -> Iterator[Figure]:
 
 def _errors_percent(workload, board) -> list[float]:
     """In each stage, of the best row with each value of its space's first axis."""
-    image, options, work = library_image(load_target("ibex")), Options(bits=KEY_BITS), []
+    target, options, work = load_target("ibex"), Options(bits=KEY_BITS), []
     listed = list_candidates(load_workload(workload), options, board.capabilities)
     for stage, candidates in zip(explore(workload, board, options).stages, listed, strict=True):
         best = {row.parameters[stage.axes[0].name]: row for row in reversed(stage.ranking)}
         rows = (row for row in best.values() if row is stage.winner or row.cycles < AFFORDABLE_CYCLES)
         work += [(row.estimated_cycles, candidates.runs[row.program]) for row in rows]
-    return parallel_map(lambda each: 100 * abs(each[0] / run_on_rtl("ibex", image, each[1]).cycles - 1), work)
+    return parallel_map(
+        lambda each: 100 * abs(each[0] / run_on_rtl("ibex", library_image(target, each[1].part), each[1]).cycles - 1),
+        work,
+    )
