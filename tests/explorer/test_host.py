@@ -1,4 +1,5 @@
 import json
+import subprocess
 
 import pytest
 
@@ -6,6 +7,7 @@ from cyclescout.common.errors import InputError
 from cyclescout.explorer import Options, explore
 from cyclescout.explorer.host import HOST
 from cyclescout.explorer.swipe import sweep_swipe
+from cyclescout.export.bundle import export_c
 from cyclescout.native.meters.host import HostMeter
 from cyclescout.native.meters.host.processor import read_processor
 
@@ -64,3 +66,12 @@ def test_the_swipe_command_lists_the_hosts_widths_and_refuses_other_ciphers(cycl
     sweep = json.loads(cyclescout("swipe", "--target", "host", "--cipher", "3DES", "--json").stdout)
     assert (sweep["basis"], [width["lanes"] for width in sweep["widths"]][:3]) == ("measured", [32, 64, 128])
     assert "3des" in cyclescout("swipe", "--target", "host", "--cipher", "rc4", status=2).stderr
+
+
+def test_a_row_of_the_widest_vectors_exports_as_c_that_passes_its_test(tmp_path):
+    result = explore("bulk", "host", Options(settings=IN_ECB))
+    widest = max(result.stages[0].ranking, key=lambda row: row.parameters["des_lanes"])
+    for path, text in export_c(result, {"des": widest.config}, allow_undeployable=True).files.items():
+        (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / path).write_text(text)
+    subprocess.run(["make", "-C", tmp_path, "test"], check=True)

@@ -56,7 +56,7 @@ def export_c(
     chosen = choose_rows(exploration, configs or {}, simulator, allow_undeployable=allow_undeployable)
     stages = [interface_for(each) for each in chosen]
 
-    build = Toolchain.of(simulator.target) if simulator else Toolchain.without_flags(made.compiler)
+    build = Toolchain.of(simulator.target) if simulator else Toolchain.measured_with(made.compiler, made.compiler_flags)
     context = _context(exploration, stages) | {"build": build, "is_simulated": simulator is not None}
     figures, total_code_bytes, helpers = {stage.name: row_figures(stage) for stage in stages}, None, {}
     files = _c_files(stages, context | {"figures": figures})

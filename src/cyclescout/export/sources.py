@@ -19,7 +19,8 @@ from cyclescout.native.toolchain.firmware import HELPERS_FOLDER
 from cyclescout.native.toolchain.image import Image
 
 _INCLUDE = re.compile(r'^#include "(.+)"', re.MULTILINE)
-_PORTABLE = ("--target=riscv32-unknown-elf", "-O0", "-ffreestanding", "-nostdinc", "-isystem", str(CLANG_HEADERS))
+_PORTABLE = ("--target=x86_64-elf", "-mavx2", "-O0", "-ffreestanding", "-nostdinc", "-isystem", str(CLANG_HEADERS))
+"""No assembly is for this processor, and every width of vector code is."""
 
 
 def library_files(part: Part, symbols: Iterable[str]) -> dict[str, str]:

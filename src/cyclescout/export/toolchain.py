@@ -21,10 +21,15 @@ class Toolchain:
     gcc_flags: tuple[str, ...]
     shaping_flags: tuple[str, ...]
     """Those that do not choose the core."""
+    vector_flags: tuple[str, ...] = ()
+    """Without these, a row from `host` may not link."""
 
     @classmethod
-    def without_flags(cls, compiler: str) -> Self:
-        return cls(compiler, (), "$(CC)", _USUAL_FLAGS, _USUAL_FLAGS, _USUAL_FLAGS)
+    def measured_with(cls, compiler: str, flags: tuple[str, ...]) -> Self:
+        """For `host`, or for a board, whose flags are unknown."""
+        vector = tuple(flag for flag in flags if flag == "-mavx2")
+        usual = (*_USUAL_FLAGS, *vector)
+        return cls(compiler, flags, "$(CC)", usual, usual, usual, vector)
 
     @classmethod
     def of(cls, target: Target) -> Self:
