@@ -90,6 +90,13 @@ def test_each_objective_wins_on_its_own_measure(free):
         explored(frugal.model_copy(update={"energy_pj_per_cycle": None}), objective="energy")
 
 
+def test_least_ram_under_a_budget_of_code_is_least_for_the_hungriest_stage():
+    budget = explored(objective="code").footprint.code_bytes + 300
+    found = explored(objective="ram", max_code_bytes=budget).footprint
+    assert found.fits
+    assert not explored(max_code_bytes=budget, max_ram_bytes=found.ram_bytes - 1).footprint.fits
+
+
 def test_the_saving_against_today(free):
     result = explored(today={"private": 4 * free.stages[1].winner.cycles})
     assert [stage.saving_against_today_percent for stage in result.stages] == [None, 75]

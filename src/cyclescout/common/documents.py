@@ -94,6 +94,14 @@ def parse_hex(text: str) -> bytes:
     return bytes.fromhex(digits)
 
 
+def parse_byte_count(text: str) -> int | None:
+    """From 6144, 6K or 1.5 KiB; K is 1,024."""
+    found = re.fullmatch(r"([0-9]{1,12}(?:\.[0-9]{1,6})?) ?(?:([km])i?)?b?", text.strip().lower().replace("_", ""))
+    if not found or (found[2] is None and "." in found[1]):
+        return None
+    return int(float(found[1]) * {None: 1, "k": 1 << 10, "m": 1 << 20}[found[2]])
+
+
 def parse_toml(text: str, source: str) -> dict[str, Any]:
     if fenced := re.fullmatch(r"(?s)\s*```\w*\n(.*\n)```\s*", text):
         text = "\n" + fenced[1]

@@ -1,7 +1,7 @@
 """The whole method: trace, calibrate, price, rank, verify."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
@@ -87,7 +87,7 @@ def explore(
         results = with_lengths(ranked, cache)
     fixed = [
         next(row for row in result.ranking if row.program == program)
-        for result, (_, program) in zip(results, _fixed(orders), strict=False)
+        for result, (_, program) in zip(results, selector.fixed(orders), strict=False)
     ]
     today = [stage.today_cycles for stage in results if stage.today_cycles]
     for calibration in used.values():
@@ -161,15 +161,8 @@ def _settle(selector: Selector, verifier: Verifier | None) -> dict[PricedStage, 
             for stage, order in orders.items()
             for program in (*order[: selector.leader_count], stage.candidates.conventional.program)
         ]
-        if verifier is None or not (verifier.verify(wanted) or verifier.verify(_fixed(orders))):
+        if verifier is None or not (verifier.verify(wanted) or verifier.verify(selector.fixed(orders))):
             return orders
-
-
-def _fixed(orders: Mapping[PricedStage, Sequence[str]]) -> list[tuple[PricedStage, str]]:
-    """The first stage's winner in each stage, or nothing if some stage does not allow it."""
-    first = next(iter(orders.values()))[0]
-    one_space = len({stage.candidates.space.name for stage in orders}) == 1
-    return [(stage, first) for stage in orders] if one_space and all(first in each for each in orders.values()) else []
 
 
 def _total(rows: Sequence[Row]) -> int:

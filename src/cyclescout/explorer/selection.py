@@ -1,5 +1,6 @@
 """Orders each stage's programs under the limits, by what is known of them so far."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -44,6 +45,15 @@ class Selector:
         estimate, evidence = stage.estimates[program], self.evidence[stage]
         longest = max(estimate.cycles * (1 + evidence.margin), evidence.confirmed(program) or 0)
         return Demands(estimate.ram_bytes, estimate.code_bytes, longest)
+
+    def fixed(self, orders: Mapping[PricedStage, Sequence[str]]) -> list[tuple[PricedStage, str]]:
+        """The first stage's winner in each stage, or nothing if some stage does not allow it."""
+        first = next(iter(orders.values()))[0]
+        is_allowed = len({stage.candidates.space.name for stage in orders}) == 1 and all(
+            first in order and self._standing(stage, first) <= self._standing(stage, order[0])
+            for stage, order in orders.items()
+        )
+        return [(stage, first) for stage in orders] if is_allowed else []
 
     def footprint(self, winners: Mapping[PricedStage, str]) -> Footprint:
         each = [self.demands(stage, program) for stage, program in winners.items()]
@@ -113,6 +123,8 @@ class Selector:
             offers.append([self._offer(stage, each) for each in order if standings[each] == best])
             sizes |= stage.code_sizes
         within = self.limits.code_bytes if self.options.objective != "code" else None
+        if within and self.options.objective == "ram":
+            offers = _under_least_ram(offers, sizes, within)
         chosen = (within and cheapest_within(offers, sizes, within)) or smallest(offers, sizes)
         return [offer.program for offer in chosen]
 
@@ -120,6 +132,17 @@ class Selector:
         estimate = stage.estimates[program]
         ram = (estimate.ram_bytes or 0) if self.options.objective == "ram" else 0
         return Offer(program, ram * _RAM_WEIGHT + estimate.cycles, stage.code(program))
+
+
+def _under_least_ram(stages: list[list[Offer]], sizes: Mapping[str, int], max_bytes: int) -> list[list[Offer]]:
+    """The stages share their RAM, so what counts is the most that any needs."""
+
+    def under(cap: int) -> list[list[Offer]]:
+        return [[offer for offer in offers if offer.cost // _RAM_WEIGHT <= cap] for offers in stages]
+
+    caps = sorted({offer.cost // _RAM_WEIGHT for offers in stages for offer in offers})
+    least = bisect_left(caps, True, key=lambda cap: cheapest_within(under(cap), sizes, max_bytes) is not None)
+    return under(caps[least]) if least < len(caps) else stages
 
 
 def _shared_bytes(chosen: Mapping[PricedStage, str]) -> int | None:

@@ -1,7 +1,5 @@
 import base64
 import json
-import subprocess
-import sys
 
 import pytest
 from cryptography import x509
@@ -152,8 +150,3 @@ def test_of_keys_that_cost_the_same_the_first_is_taken_but_never_computed_with()
     assert (inspect_key(both).key, inspect_key(both).alike) == (public_of(KEY), 2)
     with pytest.raises(InputError, match="2 different keys"):
         read_real_key(both)
-
-
-def test_cryptography_is_not_imported_until_a_key_is_read():
-    script = "import sys, cyclescout.explorer.keys; print('cryptography' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"

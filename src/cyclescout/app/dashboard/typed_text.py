@@ -3,6 +3,7 @@
 import re
 
 from cyclescout.app.dashboard.rendering import Fields
+from cyclescout.common.documents import parse_byte_count
 from cyclescout.explorer.spaces.space import Value
 
 AXIS_PREFIX = "axis."
@@ -21,8 +22,7 @@ def number_or_word(text: str) -> int | float | str:
 
 def amount(name: str, text: str) -> int | float | str:
     """For the field of this name. One in bytes also takes 6K or 6 KiB for 6,144, as the command line does."""
-    found = re.fullmatch(r"([0-9]{1,9}) ?k(i?b)?", text.strip().lower()) if name.endswith("_bytes") else None
-    return 1024 * int(found[1]) if found else number_or_word(text)
+    return (name.endswith("_bytes") and parse_byte_count(text)) or number_or_word(text)
 
 
 def named_values(text: str) -> dict[str, str]:

@@ -26,7 +26,7 @@ def of_exploration(stored: StoredExploration) -> bytes:
     ]
     return _document(
         f"# Cyclescout: {_text(result.workload)} on {_text(result.target)} at {units.megahertz(result.clock_hz)}",
-        f"With the winners it takes **{lines[-1][1]} ms** ({result.totals_basis}): "
+        f"With the winners it takes an estimated **{lines[-1][1]} ms** ({result.totals_basis} cycles): "
         f"{summary.saving_words(totals[-1].saving_percent or 0)}.",
         _table(["All stages", ">Time (ms)", f">Cycles ({result.totals_basis})", ">Saving"], lines),
         _text(" ".join(summary.conditions(result))),

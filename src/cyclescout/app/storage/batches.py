@@ -86,7 +86,15 @@ def load_batch(session: Session, *, batch_id: str) -> Batch:
 
 def _outcomes(members: Sequence[BatchMember]) -> list[Outcome]:
     return [
-        Outcome(each.id, each.point, cycles, basis, time_ms, {winner.stage: winner.config for winner in each.winners})
+        Outcome(
+            each.id,
+            each.point,
+            cycles,
+            basis,
+            time_ms,
+            {winner.stage: winner.config for winner in each.winners},
+            fits=all(winner.fits for winner in each.winners),
+        )
         for each in members
         if (cycles := each.adaptive_cycles) and (basis := each.totals_basis) and (time_ms := each.adaptive_ms)
     ]

@@ -1,7 +1,7 @@
 """What a sweep shows: cost along each dimension, where the winner changes, and which designs are worth their area."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Self
 
@@ -46,6 +46,8 @@ class Outcome:
     estimated_time_ms: float
     winners: dict[str, str]
     """By stage."""
+    fits: bool = field(default=True, kw_only=True)
+    """Whether the winners keep the user's limits. A design whose winners do not is never efficient, and beats none."""
 
 
 @dataclass(frozen=True)
@@ -111,7 +113,8 @@ def _judged(plan: SweepPlan, rivals: Sequence[Outcome]) -> Iterable[SweptDesign]
     }
     for outcome in rivals:
         own = area, time_ms = costs[outcome.id]
-        is_beaten = any(other != own and other[0] <= area and other[1] <= time_ms for other in costs.values())
+        others = (costs[each.id] for each in rivals if each.fits)
+        is_beaten = not outcome.fits or any(each != own and each[0] <= area and each[1] <= time_ms for each in others)
         has_area = bool(plan.areas)
         yield SweptDesign(
             **vars(outcome), area=area if has_area else None, is_efficient=not is_beaten if has_area else None

@@ -1,6 +1,5 @@
 """`explore`."""
 
-import re
 from typing import Annotated
 
 import typer
@@ -108,7 +107,8 @@ def _count_or_all(text: str) -> int | str:
 def _bytes(flag: str, text: str | None) -> int | None:
     if text is None:
         return None
-    found = re.fullmatch(r"(\d{1,12}(?:\.\d{1,6})?) ?(?:([km])i?)?b?", text.strip().lower().replace("_", ""))
-    if not found or (found[2] is None and "." in found[1]):
+    from cyclescout.common.documents import parse_byte_count
+
+    if (count := parse_byte_count(text)) is None:
         raise InputError(f"{flag} takes bytes, as in 6144 or 6K, not {text[:80]!r}.")
-    return int(float(found[1]) * {None: 1, "k": 1 << 10, "m": 1 << 20}[found[2]])
+    return count

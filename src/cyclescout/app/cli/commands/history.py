@@ -55,6 +55,8 @@ def show(
             return
         stored = load_exploration(session, exploration_id=job.id)
     if front:
+        if stored.result.footprint.code_bytes is None:
+            raise InputError(f"{stored.result.target} has no known stack or code sizes, so it has no front.")
         query = RankingQuery(sort="cycles", front=front)
         fronts = tuple(replace(each, ranking=tuple(select_rows(each, query))) for each in stored.result.stages)
         stored = replace(stored, result=replace(stored.result, stages=fronts))

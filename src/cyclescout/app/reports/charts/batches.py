@@ -63,6 +63,7 @@ def _against_area(matrix: Matrix, sweep: SweepResult) -> Plot:
 def _pointer(matrix: Matrix, x: Callable[[SweptDesign], float]) -> Callable[[SweptDesign], Point]:
     def point(design: SweptDesign) -> Point:
         note = f"{design.cycles:,} cycles, {design.basis}; winners {matrix.letters[design.id]}"
+        note += "; over your limits" * (not design.fits)
         return Point(x(design), rounded(design.estimated_time_ms), matrix.place_of(design.point)[:80], note)
 
     return point
