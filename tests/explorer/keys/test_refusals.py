@@ -163,4 +163,12 @@ def test_damage_is_refused_or_harmless_but_never_a_crash_or_another_private_key(
     content = INTACT[which][:start] + inserted + INTACT[which][start + removed :]
     for read in (read_real_key, read_chain):
         with suppress(InputError):
-            assert getattr(read(content), "p", P) == P
+            found = read(content)
+            # Where a prime is lost, both are recovered from d, in either order.
+            assert not hasattr(found, "q") or {found.p, found.q} == {P, Q}
+
+
+def test_a_bundle_with_an_unknown_version_of_certificate_is_damaged():
+    version_3 = bytes.fromhex("a003020102")
+    with pytest.raises(InputError, match="damaged"):
+        read_chain(INTACT[5].replace(version_3, version_3[:-1] + b"\x17"))

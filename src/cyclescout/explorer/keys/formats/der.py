@@ -187,10 +187,7 @@ def _read_signed(data: bytes, signed: list[TLV]) -> Found:
         return _read_public_info(request_key)
     if layout(signed).lstrip("I").startswith("SS?"):
         raise UnusableError("it is a revocation list, which holds no key. Bring the certificate")
-    try:
-        return checked(x509.load_der_x509_certificate(data))
-    except x509.InvalidVersion:
-        raise DamagedError from None
+    return checked(x509.load_der_x509_certificate(data))
 
 
 def _key_field(certificate: x509.Certificate) -> TLV:

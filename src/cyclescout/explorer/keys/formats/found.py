@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import gcd, lcm
-from typing import TYPE_CHECKING, ParamSpec, TypeAlias, TypeVar
+from typing import ParamSpec, TypeAlias, TypeVar
 
+from cryptography.x509 import Certificate, InvalidVersion
 from gmpy2 import is_prime, powmod
 from pydantic import ValidationError
 
@@ -12,9 +13,6 @@ from cyclescout.common.documents import Model
 from cyclescout.explorer.keys.dh import DhGroup, ffdhe_group
 from cyclescout.explorer.keys.numbers import check_modulus_bits
 from cyclescout.explorer.keys.rsa import RsaKeyShape, RsaPrivateKey, RsaPublicKey
-
-if TYPE_CHECKING:
-    from cryptography.x509 import Certificate
 
 ELLIPTIC = "elliptic-curve"
 _FACTORING_TRIES = 32
@@ -73,7 +71,7 @@ def attempt(
         return read(*args, **kwargs)
     except UnusableError as error:
         return error
-    except (ValueError, LookupError):
+    except (ValueError, LookupError, InvalidVersion):
         # A parser's own message may quote the input.
         return DamagedError()
 
