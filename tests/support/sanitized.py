@@ -15,7 +15,15 @@ from cyclescout.native.toolchain.compiler import STRICT_FLAGS
 from cyclescout.native.toolchain.host import c_sources
 
 SERVER = Path(__file__).with_name("call_server.c")
-FLAGS = ("-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", f"-I{LIBRARY_FOLDER}")
+# Forced inlining of every round into every variant would take the sanitizers minutes to compile.
+FLAGS = (
+    "-O1",
+    "-g",
+    "-Dalways_inline=unused",
+    "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
+    f"-I{LIBRARY_FOLDER}",
+)
 FLAGS += this_processor().compiler_flags
 PLACE, LOOK_UP, CALL, READ, FREE = range(5)
 

@@ -13,6 +13,8 @@ from cyclescout.native.library.symmetric import primitives
 from cyclescout.native.meters.simulator import Simulator
 from cyclescout.native.targets import load_target
 from cyclescout.native.tracer import trace
+from tests.support.exports import exported, run
+from tests.support.packages import require
 
 
 def workload_of(**stage):
@@ -123,3 +125,10 @@ def test_a_users_own_data_is_hashed():
     options = Options(settings={"primitive": "sha256"})
     found = simulate("bulk", "cortex-m4", "sha256", "sha256-unrolling16", options, data=b"abc")
     assert found.output_hex == primitives()["sha256"].vectors[0].output
+
+
+@pytest.mark.parametrize("config", ["aes-thumb2-unrolled", "aes-bitsliced-rolled"])
+def test_an_exported_row_passes_its_known_answer_test(aes, config, tmp_path):
+    require("gcc")
+    exported(aes, tmp_path, {"aes": config})
+    assert "aes: ok" in run("make", "test", folder=tmp_path)

@@ -6,6 +6,7 @@ from cyclescout.explorer import Options
 from cyclescout.explorer.simulation import simulate
 from cyclescout.explorer.workloads import load_workload
 from cyclescout.explorer.workloads.stages import resolve_stages
+from tests.support.exports import run
 
 # The paper's RSA stands in for the handshake, since the suite has calibrated it already.
 SMALL_SESSION = """
@@ -60,3 +61,6 @@ def test_suites_are_ranked_and_the_crossover_is_where_the_simulator_finds_it(cyc
         assert "From an estimated" in text
     for title in ("Shares of a session", "Throughput", "Key set-up against length"):
         assert f"<b>{title}" in (tmp_path / "report.html").read_text()
+
+    cyclescout("export", result["id"], "--format", "c", "--allow-undeployable", "--output", "c")
+    assert "records: ok" in run("make", "test", folder=tmp_path / "c")

@@ -25,7 +25,11 @@ static const uint8_t md5_turns[4][4] = {{7, 12, 17, 22}, {5, 9, 14, 20}, {4, 11,
         for (const uint8_t *end = input + bytes; input != end; input += 64) {                                          \
             word a = {0}, b = {0}, c = {0}, d = {0}, w[16];                                                            \
             CS_EACH(i, lanes) a[i] = state[i][0], b[i] = state[i][1], c[i] = state[i][2], d[i] = state[i][3];          \
-            CS_STEPS(unrolling, t, CS_EACH(i, lanes) w[t][i] = cs_load_le32(input + i * stride + 4 * t))               \
+            CS_STEPS(unrolling, t, {                                                                                   \
+                word loaded = {0};                                                                                     \
+                CS_EACH(i, lanes) loaded[i] = cs_load_le32(input + i * stride + 4 * t);                                \
+                w[t] = loaded;                                                                                         \
+            })                                                                                                         \
             ROUND(unrolling, 0, d ^ (b & (c ^ d)), t)                                                                  \
             ROUND(unrolling, 1, c ^ (d & (b ^ c)), 5 * t + 1)                                                          \
             ROUND(unrolling, 2, b ^ c ^ d, 3 * t + 5)                                                                  \

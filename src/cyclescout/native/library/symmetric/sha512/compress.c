@@ -14,15 +14,21 @@
         CS_COUNT(blocks, bytes / 128);                                                                                 \
         typedef CS_LANES_OF(uint64_t, lanes) word;                                                                     \
         uint64_t(*state)[8] = states;                                                                                  \
-        word v[8] = {0}, w[16];                                                                                        \
+        word v[8], w[16];                                                                                              \
         CS_ROLLED                                                                                                      \
         for (const uint8_t *end = input + bytes; input != end; input += 128) {                                         \
             CS_UNROLL_BY(8)                                                                                            \
-            for (unsigned j = 0; j < 8; j++)                                                                           \
-                CS_EACH(i, lanes) v[j][i] = state[i][j];                                                               \
+            for (unsigned j = 0; j < 8; j++) {                                                                         \
+                word loaded = {0};                                                                                     \
+                CS_EACH(i, lanes) loaded[i] = state[i][j];                                                             \
+                v[j] = loaded;                                                                                         \
+            }                                                                                                          \
             CS_ROLLED                                                                                                  \
-            for (unsigned t = 0; t < 16; t++)                                                                          \
-                CS_EACH(i, lanes) w[t][i] = cs_load_be64(input + i * stride + 8 * t);                                  \
+            for (unsigned t = 0; t < 16; t++) {                                                                        \
+                word loaded = {0};                                                                                     \
+                CS_EACH(i, lanes) loaded[i] = cs_load_be64(input + i * stride + 8 * t);                                \
+                w[t] = loaded;                                                                                         \
+            }                                                                                                          \
             CS_ROLLED_ENDLESS                                                                                          \
             for (const uint64_t *k = cs_sha512_constants;;) {                                                          \
                 CS_STEPS(unrolling, t, {                                                                               \
