@@ -23,7 +23,7 @@ from cyclescout.native.toolchain.firmware import library_image
 from tests.support.exports import Loaded, as_if_explored, exported, numbers_of, run, small_exploration, stage
 from tests.support.packages import require
 
-CLANG = f"{sys.executable} -m ziglang"
+CLANG = f"{sys.executable} -m ziglang clang"
 BOARD = """
 #include "cases.h"
 char *console;
@@ -74,9 +74,8 @@ def test_make_builds_without_warnings_under_gcc_and_clang(rsa_folder, small):
     run(*make, "target", f"TARGET_CC={arm}", folder=rsa_folder)
     assert run(*make, "test", "target", f"TARGET_CC={riscv}", folder=small[1]) == "public: ok\nprivate: ok\n"
     run(*make, "clean", folder=small[1])
-    # The wheel's clang is a bare one, which has to be told where its own headers are.
-    clang = f"{CLANG} clang -Wno-unused-command-line-argument -isystem {CLANG_HEADERS}"
-    run(*make, "all", "target", f"CC={clang} -ffreestanding", f"TARGET_CC={clang}", folder=small[1])
+    host_clang = f"{CLANG} -ffreestanding -isystem {CLANG_HEADERS}"
+    run(*make, "all", "target", f"CC={host_clang}", f"TARGET_CC={CLANG}", folder=small[1])
 
 
 def test_cmake_builds_and_runs_the_known_answers(small, tmp_path):
