@@ -12,13 +12,11 @@
 /* A length called n is a multiple of this, so that unrolled loops need no remainder. */
 enum { CS_BLOCK = 4 };
 
-/* Before a loop that must be unrolled whole, and before one that must stay as it is written. */
+/* Before a loop that must be unrolled whole. */
 #ifdef __GNUC__
 #define CS_UNROLL_ALL _Pragma("GCC unroll 8")
-#define CS_ROLLED _Pragma("GCC unroll 1")
 #else
 #define CS_UNROLL_ALL
-#define CS_ROLLED
 #endif
 
 /* r = a - flag * m, modulo 2^(32n). r may be a or m, or lie below a. */

@@ -10,6 +10,13 @@
 
 #include "routine.h"
 
+/* Before a loop that must stay as it is written. */
+#ifdef __GNUC__
+#define CS_ROLLED _Pragma("GCC unroll 1")
+#else
+#define CS_ROLLED
+#endif
+
 typedef uint32_t cs_limb;
 typedef uint64_t cs_double_limb;
 
