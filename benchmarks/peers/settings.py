@@ -37,7 +37,6 @@ WOLFSSL = Library("wolfSSL", SourcePackage("trixie", "wolfssl"), "wolfssl.c", ("
 
 # By instruction set: the inline assembly for numbers of any size, and the file and switch of the code for fixed sizes.
 _WOLFSSL_ASSEMBLY = {
-    "rv32imc": ("WOLFSSL_SP_RISCV32", None),
     "rv32im": ("WOLFSSL_SP_RISCV32", None),
     "armv7e-m": ("WOLFSSL_SP_ARM_CORTEX_M", ("sp_cortexm.c", "WOLFSSL_SP_ARM_CORTEX_M_ASM")),
     "armv6-m": ("WOLFSSL_SP_ARM_THUMB", ("sp_armthumb.c", "WOLFSSL_SP_ARM_THUMB_ASM")),
@@ -78,7 +77,9 @@ def _wolfssl(isa: str, bits: int) -> Iterator[Setting]:
 
     inline, fixed = _WOLFSSL_ASSEMBLY[isa]
     for protection in ((), ("WC_NO_CACHE_RESISTANT",), ("WC_NO_HARDEN",)):
-        yield setting(None, "WOLFSSL_SP_MATH_ALL", inline, *protection)
+        # Without arrays of variable length, this one needs more than 64 KiB of stack at 4096 bits.
+        if (isa, protection) != ("armv6-m", ("WC_NO_CACHE_RESISTANT",)):
+            yield setting(None, "WOLFSSL_SP_MATH_ALL", inline, *protection)
     for variant in ((), ("WOLFSSL_SP_SMALL",), ("WC_NO_CACHE_RESISTANT",)):
         yield setting("sp_c32.c", "WOLFSSL_SP_MATH", *variant)
     yield setting("sp_c32.c", "WOLFSSL_SP_MATH", "WC_NO_CACHE_RESISTANT", "WOLFSSL_SP_LARGE_CODE")

@@ -167,6 +167,12 @@ def test_the_papers_winners_need_the_override_and_then_pass_their_test(explorati
         assert bundle.figures[result.name].cycles == pytest.approx(result.winner.simulated_cycles, rel=0.02)
 
 
+def test_a_cipher_is_exported_from_its_declaration_alone(tmp_path):
+    stages = ({"name": name, "space": name, "message_bytes": 80} for name in ("chacha20", "sha512"))
+    exported(as_if_explored("ibex", *stages), tmp_path)
+    assert run(require("make"), "-s", "-j2", "test", folder=tmp_path) == "chacha20: ok\nsha512: ok\n"
+
+
 def test_an_earlier_export_is_replaced_but_never_a_users_own_work(small, tmp_path):
     manifest = json.loads(small[0].files["manifest.json"]) | {"sha256": {}}
     other = Bundle({"Makefile": "other", "manifest.json": json.dumps(manifest)}, {}, {})
