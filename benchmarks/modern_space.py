@@ -1,23 +1,30 @@
 """The modern space: its size and speed, its estimates against the simulator, and its winners.
 
-Each sample is drawn evenly, with a fixed seed, from all programs of the private operation, unsafe ones included.
-At full size it simulates for more than an hour; BENCHMARK_SAMPLE=5 makes it small.
+Each sample has 200 programs of the workload `rsa`, drawn evenly with a fixed seed from all of a stage's, unsafe ones
+included. A private operation takes a hundred times as long to simulate as a public one, so only BENCHMARK_PRIVATE of
+them are private: by default 20, and with 200 the benchmark runs for more than an hour.
 """
 
 import os
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from statistics import mean
 
 from benchmarks.figures import Figure
+from cyclescout.common.cache import FileCache
 from cyclescout.common.parallel import parallel_map
+from cyclescout.common.progress import silent
 from cyclescout.explorer import Options, explore, load_target, load_workload
+from cyclescout.explorer.calibration import Calibrations
 from cyclescout.explorer.candidates import list_candidates
+from cyclescout.explorer.priced import price
+from cyclescout.explorer.traced import traced_stage
 from cyclescout.native.meters.simulator import Simulator
 
-SAMPLE = int(os.environ.get("BENCHMARK_SAMPLE", "200"))
+SAMPLE = 200
+PRIVATE = int(os.environ.get("BENCHMARK_PRIVATE", "20"))
 _WINNERS_INSTRUCTIONS = {"ibex": 43, "cortex-m4": 12, "cortex-m0plus": 114}
 _CYCLE_LIMIT = 10**12
 _TIMED = """
@@ -43,15 +50,18 @@ class Comparison:
 
 def compare_sample(target, options, sample, workload="rsa", stage=-1):
     """By program: how far its estimated cycles, and its RAM, lie above the simulator's."""
-    workload, simulator = load_workload(workload), Simulator(target)
-    rows = {row.program: row for row in explore(workload, target, options).stages[stage].ranking}
-    listed = list_candidates(workload, options, target.capabilities)[stage]
-    drawn = Random(f"{target.name} {options.bits}").sample(sorted(rows), sample)
+    simulator, cache = Simulator(target), FileCache()
+    listed = list_candidates(load_workload(workload), options, target.capabilities)[stage]
+    drawn = Random(f"{target.name} {options.bits}").sample(sorted(listed.programs), sample)
+    chosen = replace(listed, configurations=tuple(listed.programs[program] for program in drawn))
+    traced = traced_stage(chosen, cache, exact=False)
+    calibration = Calibrations(simulator, cache, silent).covering(chosen.space, chosen.task.key_bits, traced.traces)
+    estimates = price(traced, calibration, target, simulator.image_of(chosen.space.part)).estimates
 
     def compare(program):
-        found, row = simulator.simulate(listed.task.run(listed.programs[program]), _CYCLE_LIMIT), rows[program]
+        found, estimate = simulator.simulate(chosen.runs[program], _CYCLE_LIMIT), estimates[program]
         peak_bytes = found.stack_bytes + found.workspace_bytes
-        return Comparison(100 * (row.estimated_cycles / found.cycles - 1), 100 * (row.ram_bytes / peak_bytes - 1))
+        return Comparison(100 * (estimate.cycles / found.cycles - 1), 100 * (estimate.ram_bytes / peak_bytes - 1))
 
     return dict(zip(drawn, parallel_map(compare, drawn), strict=True))
 
@@ -80,17 +90,25 @@ def _winners():
             yield Figure(f"{what}: instructions", found.instructions / 1e6, "M", at_most=at_most)
 
 
+def accuracy(name, bits, mean_limit=0.5, worst_limit=3):
+    options, label = Options(bits=bits, include_unsafe=True), f"{name}, {bits} bits"
+    public, private = (
+        list(compare_sample(load_target(name), options, count, stage=stage).values())
+        for stage, count in enumerate((SAMPLE - PRIVATE, PRIVATE))
+    )
+    for what, found in ((f"{SAMPLE} programs", public + private), (f"the {PRIVATE} private ones", private)):
+        errors = [abs(each.error_percent) for each in found]
+        yield Figure(f"{label}, {what}: mean error", mean(errors), "%", at_most=mean_limit)
+        yield Figure(f"{label}, {what}: worst error", max(errors), "%", at_most=worst_limit)
+    excesses = [each.ram_excess_percent for each in public + private]
+    yield Figure(f"{label}: ram_bytes over the simulator's peak, least", min(excesses), "%", at_least=0)
+    yield Figure(f"{label}: the same, most", max(excesses), "%", at_most=5)
+
+
 def measure():
     yield from _size_and_speed()
     yield from _winners()
-    cases = [(name, bits, 0.5, 3) for name in ("ibex", "cortex-m4") for bits in (2048, 3072, 4096)]
-    excesses = []
-    for name, bits, mean_limit, worst_limit in (*cases, ("stm32f4", 4096, None, 10)):
-        options = Options(bits=bits, verify=0, include_unsafe=True)
-        found = compare_sample(load_target(name), options, SAMPLE).values()
-        errors = [abs(each.error_percent) for each in found]
-        excesses += [each.ram_excess_percent for each in found]
-        yield Figure(f"{name}, {bits} bits: mean error over {SAMPLE} programs", mean(errors), "%", at_most=mean_limit)
-        yield Figure(f"{name}, {bits} bits: worst error", max(errors), "%", at_most=worst_limit)
-    yield Figure("ram_bytes over the simulator's peak, least", min(excesses), "%", at_least=0)
-    yield Figure("ram_bytes over the simulator's peak, most", max(excesses), "%", at_most=5)
+    for bits in (2048, 3072, 4096):
+        for name in ("ibex", "cortex-m4"):
+            yield from accuracy(name, bits)
+    yield from accuracy("stm32f4", 4096, mean_limit=None, worst_limit=10)
