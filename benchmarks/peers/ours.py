@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from unittest.mock import patch
 
 from benchmarks.peers.measuring import Cost, gcc_for
@@ -46,11 +46,15 @@ def measure_ours(target: Target, bits: int, bearssl: Cost) -> Ours:
     bare, checked = ([row for row in hiding if row.parameters["check"] == each] for each in ("no", "yes"))
 
     def first(stage: str, rows: Iterable[Row], limit: Cost | None = None) -> Exported | None:
-        every = (_exported(result, target, stage, row) for row in rows if _fits(row, limit))
+        every = (_exported(result, target, stage, row) for row in rows)
         return next((each for each in every if each and _fits(each.cost, limit)), None)
 
     fastest = first("private", bare), first("private", checked), first("public", public)
-    small = first("private", bare, bearssl)
+    # Exports are slow to test, so rows that leave no room for the wrapper are not tried.
+    own, row = fastest[0].cost, result.stage_named("private").row_named(fastest[0].config)
+    ram_bytes = bearssl.ram_bytes - (own.ram_bytes - row.ram_bytes)
+    room = replace(bearssl, ram_bytes=ram_bytes, code_bytes=bearssl.code_bytes - (own.code_bytes - row.code_bytes))
+    small = first("private", (row for row in bare if _fits(row, room)), bearssl)
     with patch.dict(os.environ, dict.fromkeys(GCC_VARIABLES.values(), gcc_for(target).path)):
         bundle = export_c(result, {"private": fastest[0].config, "public": fastest[2].config}, allow_undeployable=True)
     passed = (stage for stage, row in bundle.rows.items() if row.constant_time != "failed")
