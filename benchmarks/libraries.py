@@ -54,10 +54,11 @@ def _figures(place: str, peers: Peers, ours: Ours, goals: Goals) -> Iterator[Fig
     yield Figure(
         f"{place}, private with the check", instructions, "million instructions", None, goals.million_instructions
     )
-    ratio = ours.bearssl.cycles / ours.small.cost.cycles if ours.small else 0
-    yield Figure(
-        f"{place}, private: BearSSL's cycles over ours within its RAM and code", ratio, "×", goals.private and 1
-    )
+    if ours.small or goals.private:
+        ratio = ours.bearssl.cycles / ours.small.cost.cycles if ours.small else 0
+        yield Figure(
+            f"{place}, private: BearSSL's cycles over ours within its RAM and code", ratio, "×", goals.private and 1
+        )
     every = [each for each in (ours.private, ours.checked, ours.public, ours.small) if each]
     cycles, code = (max(getattr(each, name) for each in every) for name in ("cycles_off_percent", "code_off_percent"))
     yield Figure(f"{place}: an export's cycles against its row's, at worst", cycles, "%", at_most=2)
