@@ -9,6 +9,7 @@ from cyclescout.common.cache import digest, folder_digest
 
 LIBRARY_FOLDER = Path(__file__).parent
 SYMMETRIC_FOLDER = LIBRARY_FOLDER / "symmetric"
+EXTENSIONS_FOLDER = LIBRARY_FOLDER / "extensions"
 
 ROUTINE_PREFIX = "cs_"
 """A function with this prefix is a routine: it is traced and has a macromodel. Others count toward their caller."""
@@ -32,7 +33,7 @@ class Part:
     def files(self) -> list[Path]:
         """Its C sources and headers."""
         inner = (path for folder in self.folders for path in sorted(folder.rglob("*.[ch]")))
-        return [*sorted(LIBRARY_FOLDER.glob("*.h")), *inner]
+        return [*sorted(LIBRARY_FOLDER.glob("*.h")), *sorted(EXTENSIONS_FOLDER.glob("*.h")), *inner]
 
 
 PUBLIC_KEY = Part()
