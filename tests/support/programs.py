@@ -30,7 +30,7 @@ def assembled(target, body, before="", after=""):
 
 
 def call(*arguments, routine="cs_test"):
-    return Run(Call(routine, arguments))
+    return Run(Call(routine, arguments, is_wide=True))
 
 
 def simulated(target, body, *arguments, before="", after=""):

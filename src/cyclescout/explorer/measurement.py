@@ -56,7 +56,8 @@ def measure(
     image = load_elf(Path(elf), target)
     if len(arguments) > MAX_ARGUMENTS:
         raise InputError(f"A function can be given at most {MAX_ARGUMENTS} arguments.")
-    call = Call(_function(image, function), tuple(_word(image, each) for each in arguments))
+    bits = 8 * target.instruction_set.word_bytes
+    call = Call(_function(image, function), tuple(_word(image, each, bits) for each in arguments), is_wide=True)
     run = Run(call, prelude=tuple(Call(_function(image, name), ()) for name in setup))
     try:
         found = Simulator(target, image, routine_prefix="").simulate(run, max_cycles)
@@ -89,7 +90,7 @@ def _function(image: Image, name: str) -> str:
     return name
 
 
-def _word(image: Image, argument: int | str) -> int:
+def _word(image: Image, argument: int | str, bits: int) -> int:
     text = str(argument).strip().removeprefix("&")
     if text in image.addresses:
         return image.addresses[text]
@@ -98,6 +99,7 @@ def _word(image: Image, argument: int | str) -> int:
     except ValueError:
         hint = suggestion(text, image.addresses)
         raise InputError(f"The argument {text[:80]!r} is neither a number nor a symbol of the program.{hint}") from None
-    if not -(1 << 31) <= value < 1 << 32:
-        raise InputError(f"The argument {text[:80]} does not fit in 32 bits. Give a longer one as two, low word first.")
+    if not -(1 << bits - 1) <= value < 1 << bits:
+        hint = "Give a longer one as two, low word first."
+        raise InputError(f"The argument {text[:80]} does not fit in {bits} bits. {hint}")
     return value

@@ -45,6 +45,8 @@ Argument: TypeAlias = int | Symbol | Constant | Buffer | Record | None
 class Call:
     routine: str
     arguments: tuple[Argument, ...]
+    is_wide: bool = False
+    """Its numbers and its result fill a 64-bit register. Those of the library have 32 bits, whose sign RV64 extends."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from cyclescout.native.isa.extensions import CustomInstruction
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +17,10 @@ class Access:
     index: int | None = None
     shift: int = 0
     words: int = 1
+    size_bytes: int = field(default=4, compare=False)
+    """Of each word. Only RISC-V's decoder tells the sizes apart."""
+    is_computed: bool = False
+    """A custom instruction forms the address in its own way, from `base` and `index`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +41,11 @@ class Instruction:
     guards: int = 0
     """How many of the instructions after it it makes conditional."""
     is_guarded: bool = False
+    is_wide: bool = False
+    """Its `operands` have 64 bits."""
+    custom: CustomInstruction | None = None
+    constant: int = 0
+    """Of a custom instruction."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +77,7 @@ class InstructionSet:
     capabilities: frozenset[str]
     classes: tuple[str, ...]
     family_classes: tuple[str, ...]
-    """With those of the extensions that it lacks."""
+    """With those of the extensions that it lacks, custom ones too."""
     emulation: Emulation
     decode: Callable[[bytes, int], list[Instruction]]
     """Decode code that stands at an address, as far as it is valid."""

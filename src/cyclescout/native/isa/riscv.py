@@ -1,33 +1,37 @@
-"""RV32I, with and without the M and C extensions."""
+"""RV32I, with and without the M and C extensions; RV64IM; and the custom instructions on either."""
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import capstone
 from unicorn import riscv_const, unicorn_const
 
+from cyclescout.native.isa.extensions import CUSTOM_INSTRUCTIONS, CUSTOM_OPCODES, REGISTER_SHIFTS, CustomInstruction
 from cyclescout.native.isa.model import Access, Emulation, Instruction, InstructionSet, class_by_mnemonic, register_mask
 
 _MNEMONICS_BY_CLASS = {
-    "alu": "add addi sub lui auipc and andi or ori xor xori slt slti sltu sltiu "
+    "alu": "add addi sub lui auipc and andi or ori xor xori slt slti sltu sltiu addw addiw subw "
     "c.add c.addi c.addi4spn c.addi16sp c.sub c.li c.lui c.mv c.and c.andi c.or c.xor c.nop",
-    "shift": "sll slli srl srli sra srai c.slli c.srli c.srai",
-    "load": "lb lbu lh lhu lw c.lw c.lwsp",
-    "store": "sb sh sw c.sw c.swsp",
+    "shift": "sll slli srl srli sra srai sllw slliw srlw srliw sraw sraiw c.slli c.srli c.srai",
+    "load": "lb lbu lh lhu lw lwu ld c.lw c.lwsp",
+    "store": "sb sh sw sd c.sw c.swsp",
     "mul": "mul",
     "mulh": "mulh mulhsu mulhu",
-    "div": "div divu rem remu",
+    "mulw": "mulw",
+    "div": "div divu rem remu divw divuw remw remuw",
     "branch": "beq bne blt bltu bge bgeu c.beqz c.bnez",
     "jal": "jal c.j c.jal",
     "jalr": "jalr c.jr c.jalr",
 }
 _CLASS_BY_MNEMONIC = class_by_mnemonic(_MNEMONICS_BY_CLASS)
-_M_CLASSES = ("mul", "mulh", "div")
-_SIGNED = ("mulh", "div", "rem")
+_M_CLASSES = ("mul", "mulh", "mulw", "div")
+_SIGNED = ("mulh", "div", "rem", "divw", "remw")
+_BYTES_BY_LETTER = {"b": 1, "h": 2, "w": 4, "d": 8}
 _RA, _SP, _GP, _A0 = 1, 2, 3, 10
-# The opcode OP, a funct3 of 4 to 7 and a funct7 of 1. A look-ahead finds matches that overlap.
-_DIVISION = re.compile(rb"(?=[\x33\xb3][\x40-\x7f\xc0-\xff].[\x02\x03])", re.DOTALL)
+# The opcode OP or OP-32, a funct3 of 4 to 7 and a funct7 of 1. A look-ahead finds matches that overlap.
+_DIVISION = re.compile(rb"(?=[\x33\xb3\x3b\xbb][\x40-\x7f\xc0-\xff].[\x02\x03])", re.DOTALL)
 
 Field = Callable[[int], int]
 
@@ -47,7 +51,9 @@ _C_RS2, _C_HIGH, _C_LOW = _bits(6, 2), _bits(9, 7, plus=8), _bits(4, 2, plus=8)
 _FIELDS_BY_MNEMONICS: dict[str, tuple[tuple[Field, ...], tuple[Field, ...]]] = {
     "lb lbu lh lhu lw addi andi ori xori slti sltiu slli srli srai jalr": ((_RS1,), (_RD,)),
     "add sub and or xor slt sltu sll srl sra mul mulh mulhsu mulhu div divu rem remu": ((_RS1, _RS2), (_RD,)),
-    "sb sh sw beq bne blt bltu bge bgeu": ((_RS1, _RS2), ()),
+    "lwu ld addiw slliw srliw sraiw": ((_RS1,), (_RD,)),
+    "addw subw sllw srlw sraw mulw divw divuw remw remuw": ((_RS1, _RS2), (_RD,)),
+    "sb sh sw sd beq bne blt bltu bge bgeu": ((_RS1, _RS2), ()),
     "lui auipc jal c.li c.lui": ((), (_RD,)),
     "c.addi c.addi16sp c.slli": ((_RD,), (_RD,)),
     "c.addi4spn": ((_always(_SP),), (_C_LOW,)),
@@ -79,29 +85,68 @@ def _offset(mnemonic: str, word: int) -> int:
     return (field ^ 0x800) - 0x800
 
 
-def _decode(mode: int, code: bytes, address: int) -> list[Instruction]:
-    decoded = []
-    for found in capstone.Cs(capstone.CS_ARCH_RISCV, mode).disasm(code, address):
-        word, mnemonic = int.from_bytes(found.bytes, "little"), found.insn_name()
-        kind = _CLASS_BY_MNEMONIC.get(mnemonic)
-        reads, writes = ([field(word) for field in fields] for fields in _FIELDS.get(mnemonic, ((), ())))
-        decoded.append(
-            Instruction(
-                found.address,
-                found.size,
-                mnemonic,
-                kind,
-                # x0 is never waited for.
-                reads=register_mask(reads) & ~1,
-                writes=register_mask(writes) & ~1,
-                access=Access(kind == "store", reads[0], _offset(mnemonic, word))
-                if kind in ("load", "store")
-                else None,
-                operands=(reads[0], reads[1]) if kind in _M_CLASSES else None,
-                is_signed=mnemonic in _SIGNED,
-                is_call=kind in ("jal", "jalr") and any(writes),
-            )
-        )
+def _standard(found: capstone.CsInsn, word_bytes: int) -> Instruction:
+    word, mnemonic = int.from_bytes(found.bytes, "little"), found.insn_name()
+    kind = _CLASS_BY_MNEMONIC.get(mnemonic)
+    reads, writes = ([field(word) for field in fields] for fields in _FIELDS.get(mnemonic, ((), ())))
+    access = None
+    if kind in ("load", "store"):
+        size_bytes = _BYTES_BY_LETTER[mnemonic.removeprefix("c.")[1]]
+        access = Access(kind == "store", reads[0], _offset(mnemonic, word), size_bytes=size_bytes)
+    return Instruction(
+        found.address,
+        found.size,
+        mnemonic,
+        kind,
+        # x0 is never waited for.
+        reads=register_mask(reads) & ~1,
+        writes=register_mask(writes) & ~1,
+        access=access,
+        operands=(reads[0], reads[1]) if kind in _M_CLASSES else None,
+        is_signed=mnemonic in _SIGNED,
+        is_call=kind in ("jal", "jalr") and any(writes),
+        is_wide=word_bytes == 8 and kind in _M_CLASSES and not mnemonic.endswith("w"),
+    )
+
+
+def custom_in(word: int) -> CustomInstruction | None:
+    """Whether or not a core of this width could have it."""
+    if word & 0x7F not in CUSTOM_OPCODES:
+        return None
+    return next((each for each in CUSTOM_INSTRUCTIONS if word & each.mask == each.pattern), None)
+
+
+def _custom(custom: CustomInstruction, word: int, address: int) -> Instruction:
+    reads, writes = ([word >> REGISTER_SHIFTS[name] & 31 for name in names] for names in (custom.reads, custom.writes))
+    index = _RS2(word) if "rs2" in custom.reads else None
+    access = Access(False, _RS1(word), index=index, size_bytes=custom.width_bits // 8, is_computed=True)
+    return Instruction(
+        address,
+        4,
+        custom.name,
+        custom.timing_class,
+        reads=register_mask(reads) & ~1,
+        writes=register_mask(writes) & ~1,
+        access=access if custom.loads else None,
+        custom=custom,
+        constant=custom.constant_in(word),
+    )
+
+
+def _decode(mode: int, word_bytes: int, code: bytes, address: int) -> list[Instruction]:
+    disassembler = capstone.Cs(capstone.CS_ARCH_RISCV, mode)
+    decoded: list[Instruction] = []
+    offset = 0
+    while offset < len(code):
+        word = int.from_bytes(code[offset : offset + 4], "little")
+        if offset + 4 <= len(code) and (custom := custom_in(word)):
+            decoded.append(_custom(custom, word, address + offset))
+        # Capstone stops at the next custom instruction.
+        elif standard := [_standard(each, word_bytes) for each in disassembler.disasm(code[offset:], address + offset)]:
+            decoded += standard
+        else:
+            break
+        offset = decoded[-1].address + decoded[-1].size_bytes - address
     return decoded
 
 
@@ -118,21 +163,26 @@ _EMULATION = Emulation(
 _CAPABILITIES_BY_EXTENSION = {"m": ("multiply", "long-multiply", "divide"), "c": ("compressed",)}
 
 
-def _rv32(extensions: str) -> InstructionSet:
-    name = f"rv32i{extensions}"
+def _set(bits: int, letters: str) -> InstructionSet:
+    name, is_64 = f"rv{bits}i{letters}", bits == 64
+    offered = ("riscv", *["64-bit"] * is_64, *(each for key in letters for each in _CAPABILITIES_BY_EXTENSION[key]))
+    lacked = (*_M_CLASSES * ("m" not in letters), *["mulw"] * (not is_64))
+    mode = (capstone.CS_MODE_RISCV64 if is_64 else capstone.CS_MODE_RISCV32) | capstone.CS_MODE_RISCVC * (
+        "c" in letters
+    )
     return InstructionSet(
         name=name,
         family="riscv",
-        clang_triple="riscv32-unknown-elf",
-        compiler_flags=(f"-march={name}", "-mabi=ilp32"),
-        word_bytes=4,
-        capabilities=frozenset(("riscv", *(each for key in extensions for each in _CAPABILITIES_BY_EXTENSION[key]))),
-        classes=tuple(kind for kind in _MNEMONICS_BY_CLASS if "m" in extensions or kind not in _M_CLASSES),
-        family_classes=tuple(_MNEMONICS_BY_CLASS),
-        emulation=_EMULATION,
-        decode=partial(_decode, capstone.CS_MODE_RISCV32 | capstone.CS_MODE_RISCVC * ("c" in extensions)),
+        clang_triple=f"riscv{bits}-unknown-elf",
+        compiler_flags=(f"-march={name}", "-mabi=lp64" if is_64 else "-mabi=ilp32"),
+        word_bytes=bits // 8,
+        capabilities=frozenset(offered),
+        classes=tuple(kind for kind in _MNEMONICS_BY_CLASS if kind not in lacked),
+        family_classes=(*_MNEMONICS_BY_CLASS, *dict.fromkeys(each.timing_class for each in CUSTOM_INSTRUCTIONS)),
+        emulation=replace(_EMULATION, mode=unicorn_const.UC_MODE_RISCV64) if is_64 else _EMULATION,
+        decode=partial(_decode, mode, bits // 8),
         variable_pattern=_DIVISION,
     )
 
 
-SETS = tuple(map(_rv32, ("", "c", "m", "mc")))
+SETS = (*(_set(32, letters) for letters in ("", "c", "m", "mc")), _set(64, "m"))

@@ -42,15 +42,22 @@ MODERN = Part(public_key=("ct", "kernels", "mp", "pk", "power", "ring"))
 
 
 @cache
+def unit_texts(source: Path) -> dict[Path, str]:
+    """One file and the headers that it includes, however deeply, from its own folder or from the library's."""
+    texts: dict[Path, str] = {}
+    pending = [source]
+    while pending:
+        if (path := pending.pop()) not in texts:
+            texts[path] = path.read_text()
+            names = re.findall(r'#\s*include "(.+)"', texts[path])
+            places = ((folder / name).resolve() for name in names for folder in (path.parent, LIBRARY_FOLDER))
+            pending += filter(Path.is_file, places)
+    return texts
+
+
+@cache
 def unit_hash(source: Path) -> str:
-    """Of one file and of the library's headers that it includes, however deeply."""
-    found = [source]
-    for path in found:
-        named = (LIBRARY_FOLDER / name for name in re.findall(r'#\s*include "(.+)"', path.read_text()))
-        found += [header for header in named if header.is_file() and header not in found]
-    # A header may also be named from the file's own folder.
-    found += sorted(set(source.parent.glob("*.h")) - set(found))
-    return digest(*(each for path in found for each in (path.name, path.read_bytes())))
+    return digest(*(each for path, text in unit_texts(source).items() for each in (path.name, text)))
 
 
 @cache

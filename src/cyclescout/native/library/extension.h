@@ -43,6 +43,9 @@
 #define CS_ACCUMULATE(name, constant, old, a)                                                                          \
     CS_RESULT(name, old, "+r", "%1, zero", "r"((cs_##name##_word)(a)), CS_ENCODING(name, constant))
 
+/* Where the compiler does not know a constant, as behind an inline function at -O0, the C function does the work. */
+#define CS_IF_KNOWN(constant, instruction, function) (__builtin_constant_p(constant) ? instruction : function)
+
 /* The rd of any instruction. Its variable is numbered, because calls nest. */
 #define CS_RESULT(...) CS_RESULT_NUMBERED(__COUNTER__, __VA_ARGS__)
 #define CS_RESULT_NUMBERED(...) CS_RESULT_IN(__VA_ARGS__)

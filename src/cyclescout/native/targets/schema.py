@@ -1,5 +1,6 @@
 """What a target's TOML file may say."""
 
+import re
 from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
@@ -16,15 +17,20 @@ from pydantic import (
 from cyclescout.common.documents import Document, Name, Prose
 from cyclescout.common.errors import unknown_name
 from cyclescout.native.isa import INSTRUCTION_SETS, InstructionSet
+from cyclescout.native.isa.extensions import CUSTOM_INSTRUCTIONS, EXTENSIONS, CustomInstruction
 
-MULTIPLIER_CLASSES = ("mul", "mulh", "mla", "mul_long", "mla_long", "umaal")
+_PLAIN_MULTIPLIERS = ("mul", "mulh", "mulw", "mla", "mul_long", "mla_long", "umaal")
+MULTIPLIER_CLASSES = (
+    *_PLAIN_MULTIPLIERS,
+    *dict.fromkeys(each.timing_class for each in CUSTOM_INSTRUCTIONS if each.unit == "multiplier"),
+)
 AT_LEAST_CYCLES = ("latency", "interval", "taken")
 AT_MOST_CYCLES = ("fastest", "pipelined")
 # The fields of a cost that mean something for some classes only.
 _CLASSES_BY_FIELD = {
     "taken": ("branch",),
     "interval": MULTIPLIER_CLASSES,
-    "fastest": (*MULTIPLIER_CLASSES, "div"),
+    "fastest": (*_PLAIN_MULTIPLIERS, "div"),
     "pipelined": ("load", "store", "store_indexed", "it"),
     "per_word": ("load_multiple", "store_multiple", "load_pc"),
 }
@@ -39,6 +45,17 @@ def _power_of_two(number: int) -> int:
 def _as_level(stated: object) -> object:
     """People write "-O2", "O2" or 2."""
     return f"O{str(stated).removeprefix('-').removeprefix('O')}" if isinstance(stated, str | int) else stated
+
+
+def _as_names(stated: object) -> object:
+    """A list, or text such as "rotate+sbox" or "none", which a sweep can give."""
+    if isinstance(stated, str):
+        return [] if stated.strip().lower() == "none" else re.findall(r"[^\s,+]+", stated)
+    return stated
+
+
+def _custom_instructions(isa: InstructionSet, extensions: Iterable[str]) -> list[CustomInstruction]:
+    return [each for name in extensions for each in EXTENSIONS[name].instructions if each.fits(isa.word_bytes)]
 
 
 Cycles = Annotated[int, Field(strict=True, ge=1, le=1000)]
@@ -123,6 +140,10 @@ class Target(Document):
     name: Name
     description: Prose = ""
     isa: str
+    extensions: Annotated[
+        tuple[str, ...], Field(max_length=256), BeforeValidator(_as_names, json_schema_input_type=str | list[str])
+    ] = ()
+    """Of custom instructions."""
     clock_hz: Annotated[int, Field(ge=1000, le=10**11)]
     energy_pj_per_cycle: Annotated[float, Field(strict=True, gt=0, le=10**9)] | None = None
     optimisation: Annotated[Literal["O0", "O1", "O2", "O3", "Os", "Oz"], BeforeValidator(_as_level)] = "O2"
@@ -141,6 +162,28 @@ class Target(Document):
         if isa not in INSTRUCTION_SETS:
             raise ValueError(str(unknown_name("instruction set", isa, INSTRUCTION_SETS)))
         return isa
+
+    @field_validator("extensions")
+    @classmethod
+    def _suit_the_instruction_set(cls, stated: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        names, isa = sorted({name.strip().lower() for name in stated}), INSTRUCTION_SETS.get(info.data.get("isa", ""))
+        for name in names:
+            if name not in EXTENSIONS:
+                raise ValueError(str(unknown_name("extension", name, EXTENSIONS)))
+            if isa and isa.family != "riscv":
+                raise ValueError(f"{name} is an extension of RISC-V, and isa is {isa.name}")
+            if isa and not EXTENSIONS[name].fits(isa.word_bytes):
+                raise ValueError(f"{name} needs 64-bit registers, and isa is {isa.name}")
+        return tuple(names)
+
+    @field_validator("timing")
+    @classmethod
+    def _costs_every_extension(cls, timing: dict[str, Cost], info: ValidationInfo) -> dict[str, Cost]:
+        """Unless the target says otherwise, a custom instruction holds the pipeline until its result is there."""
+        isa = INSTRUCTION_SETS.get(info.data.get("isa", ""))
+        for each in _custom_instructions(isa, info.data.get("extensions", ())) if isa else ():
+            timing.setdefault(each.timing_class, Cost(cycles=each.latency))
+        return timing
 
     @field_validator("timing", mode="before")
     @classmethod
@@ -162,7 +205,7 @@ class Target(Document):
                 if getattr(cost, field) is not None and name not in classes:
                     applies_to = ", ".join(each for each in classes if each in known) or "other instruction sets"
                     raise ValueError(f"timing.{name}.{field}: this key is only for {applies_to}")
-        if missing := [name for name in self.instruction_set.classes if name not in self.timing]:
+        if missing := [name for name in self.instruction_set.classes if name not in (*self.timing, "mulw")]:
             raise ValueError(f"timing: expected a cost for {', '.join(missing)}, such as {{ cycles = 1 }}")
         return self
 
@@ -173,7 +216,17 @@ class Target(Document):
     @property
     def capabilities(self) -> frozenset[str]:
         """What a variant may need. The library's C sees each as a macro: `long-multiply` is CS_HAS_LONG_MULTIPLY."""
-        return self.instruction_set.capabilities
+        return self.instruction_set.capabilities.union(self.extensions)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """Of the instructions that it has."""
+        custom = _custom_instructions(self.instruction_set, self.extensions)
+        return (*self.instruction_set.classes, *dict.fromkeys(each.timing_class for each in custom))
+
+    def cost_of(self, timing_class: str) -> Cost:
+        """RV64's 32-bit multiplication costs what the whole one does, unless it has a cost of its own."""
+        return self.timing["mul" if timing_class == "mulw" and "mulw" not in self.timing else timing_class]
 
     def offers(self, needs: Iterable[str]) -> bool:
         return self.capabilities.issuperset(needs)

@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,7 +13,7 @@ from cyclescout.common.cache import FileCache, digest, folder_digest
 from cyclescout.common.errors import BuildError
 from cyclescout.common.parallel import parallel_map
 from cyclescout.native.isa import InstructionSet
-from cyclescout.native.library import LIBRARY_FOLDER, PUBLIC_KEY, Part, source_hash, unit_hash
+from cyclescout.native.library import LIBRARY_FOLDER, PUBLIC_KEY, Part, source_hash, unit_hash, unit_texts
 from cyclescout.native.targets import Target
 from cyclescout.native.toolchain.compiler import zig
 from cyclescout.native.toolchain.cross import BundledClang, Compiler, compiler_for
@@ -76,11 +76,13 @@ def _library_image(recipe: _Recipe, part: Part) -> Image:
     return image
 
 
-@lru_cache(maxsize=32)
+@cache
+def _toolchain_digest() -> str:
+    return folder_digest(Path(__file__).parent, ".py", ".ld", ".c", ".h")
+
+
 def _recipe_digest(recipe: _Recipe) -> str:
-    return digest(
-        folder_digest(Path(__file__).parent, ".py", ".ld", ".c", ".h"), recipe.compiler.identity, *recipe.flags
-    )
+    return digest(_toolchain_digest(), recipe.compiler.identity, *recipe.flags)
 
 
 def _helpers(recipe: _Recipe) -> dict[str, bytes]:
@@ -88,8 +90,18 @@ def _helpers(recipe: _Recipe) -> dict[str, bytes]:
     return _compiled(recipe, "helpers", c_sources(HELPERS_FOLDER), "helper", "-O2")
 
 
+def _narrowed(recipe: _Recipe, sources: Sequence[Path]) -> _Recipe:
+    """Without the capabilities that the sources never ask for, so that targets that differ in those share objects."""
+    texts = (text for source in sources for text in unit_texts(source).values())
+    asked = {f"-D{macro}=1" for text in texts for macro in re.findall(r"CS_HAS_\w+", text)}
+    return replace(
+        recipe, flags=tuple(each for each in recipe.flags if each in asked or not each.startswith("-DCS_HAS_"))
+    )
+
+
 def _compiled(recipe: _Recipe, key: str, sources: Sequence[Path], prefix: str, *last_flags: str) -> dict[str, bytes]:
     """Object files and stack reports, by name."""
+    recipe = _narrowed(recipe, sources)
 
     def build() -> bytes:
         with TemporaryDirectory() as scratch:

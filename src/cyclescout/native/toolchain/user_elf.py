@@ -61,24 +61,29 @@ def _whole_file(path: Path, content: bytes) -> ELFFile:
 
 def _check_core(path: Path, elf: ELFFile, target: Target) -> None:
     family = _FAMILIES.get(elf["e_machine"])
-    if family is None or elf.elfclass != 32 or not elf.little_endian:
+    if family is None or (family == "arm" and elf.elfclass != 32) or not elf.little_endian:
         built_for = f"{elf.elfclass}-bit {'' if elf.little_endian else 'big-endian '}{elf.get_machine_arch()}"
     elif (named := _riscv_set(elf) if family == "riscv" else _arm_set(elf)) is None:
         if family == target.instruction_set.family:
             return
         built_for = elf.get_machine_arch()
-    elif named in INSTRUCTION_SETS and target.offers(INSTRUCTION_SETS[named].capabilities):
+    elif _runs(target, named, elf.elfclass):
         return
     else:
         built_for = named
     raise InputError(f"{path} is for another core: it was built for {built_for}, and {target.name} is {target.isa}.")
 
 
+def _runs(target: Target, named: str, bits: int) -> bool:
+    isa = INSTRUCTION_SETS.get({"rv64i": "rv64im"}.get(named, named))
+    return isa is not None and target.offers(isa.capabilities) and bits == 8 * target.instruction_set.word_bytes
+
+
 def _riscv_set(elf: ELFFile) -> str:
     """Other extensions are refused only if an instruction of theirs runs."""
     attributes = elf.get_section_by_name(".riscv.attributes")
-    multiplies = attributes is not None and re.search(rb"rv32[\w]*_m\d", attributes.data()) is not None
-    return f"rv32i{'m' * multiplies}{'c' * bool(elf['e_flags'] & _RISCV_COMPRESSED_FLAG)}"
+    multiplies = attributes is not None and re.search(rb"rv(32|64)\w*_m\d", attributes.data()) is not None
+    return f"rv{elf.elfclass}i{'m' * multiplies}{'c' * bool(elf['e_flags'] & _RISCV_COMPRESSED_FLAG)}"
 
 
 def _arm_set(elf: ELFFile) -> str | None:
@@ -103,4 +108,6 @@ def _check_layout(path: Path, elf: ELFFile) -> None:
     if sum(section["sh_size"] for section in sections) > MAX_LOADED_BYTES:
         raise InputError(f"{path} needs more memory than the limit of {MAX_LOADED_BYTES:,} bytes.")
     if any(section["sh_addr"] + section["sh_size"] > 1 << 32 for section in sections):
+        if elf.elfclass == 64:
+            raise InputError(f"{path} has a section above 4 GiB, where the simulator's memory ends. Link it lower.")
         raise InputError(f"{path} is damaged: one of its sections runs past the end of the address space.")

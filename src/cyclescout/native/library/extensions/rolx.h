@@ -21,11 +21,11 @@ CS_EXECUTE(rolx64, rd = cs_rolx64(rd, rs1, constant))
 CS_EXECUTE(rorx64, rd = cs_rorx64(rd, rs1, constant))
 
 #if defined(__riscv) && defined(CS_HAS_ROLX)
-#define cs_rolx32(old, x, n) CS_ACCUMULATE(rolx, n, old, x)
-#define cs_rorx32(old, x, n) CS_ACCUMULATE(rorx, n, old, x)
+#define cs_rolx32(old, x, n) CS_IF_KNOWN(n, CS_ACCUMULATE(rolx, n, old, x), cs_rolx32(old, x, n))
+#define cs_rorx32(old, x, n) CS_IF_KNOWN(n, CS_ACCUMULATE(rorx, n, old, x), cs_rorx32(old, x, n))
 #if __riscv_xlen == 64
-#define cs_rolx64(old, x, n) CS_ACCUMULATE(rolx64, n, old, x)
-#define cs_rorx64(old, x, n) CS_ACCUMULATE(rorx64, n, old, x)
+#define cs_rolx64(old, x, n) CS_IF_KNOWN(n, CS_ACCUMULATE(rolx64, n, old, x), cs_rolx64(old, x, n))
+#define cs_rorx64(old, x, n) CS_IF_KNOWN(n, CS_ACCUMULATE(rorx64, n, old, x), cs_rorx64(old, x, n))
 #endif
 #endif
 

@@ -27,7 +27,7 @@ CS_EXECUTE(roli64, rd = cs_rol64(rs1, constant))
 #if defined(__riscv) && defined(CS_HAS_ROTATE)
 /* A count that the compiler knows goes into the instruction, as the equal rotation to the left. */
 #define CS_ROTATE(by_register, by_constant, x, count, left)                                                            \
-    (__builtin_constant_p(count) ? CS_COMPUTE(by_constant, left, x, 0) : CS_COMPUTE(by_register, 0, x, count))
+    CS_IF_KNOWN(count, CS_COMPUTE(by_constant, left, x, 0), CS_COMPUTE(by_register, 0, x, count))
 #define cs_rol32(x, count) CS_ROTATE(rol, roli, x, count, (count) & 31)
 #define cs_ror32(x, count) CS_ROTATE(ror, roli, x, count, -(count) & 31)
 #if __riscv_xlen == 64

@@ -36,8 +36,10 @@ CS_EXECUTE(sboxsync, (void)0)
 #if defined(__riscv) && defined(CS_HAS_SBOX)
 /* The operand "A" tells the compiler that the table is read. */
 #define CS_LOOK_UP(name, table, index, cache, byte)                                                                    \
-    CS_RESULT(name, 0, "=r", "%1, %2", "r"(table), "r"((uint32_t)(index)), "A"(*(const uint32_t(*)[256])(table)),      \
-              CS_ENCODING(name, (cache) << 2 | (byte)))
+    CS_IF_KNOWN((cache) << 2 | (byte),                                                                                 \
+                CS_RESULT(name, 0, "=r", "%1, %2", "r"(table), "r"((uint32_t)(index)),                                 \
+                          "A"(*(const uint32_t(*)[256])(table)), CS_ENCODING(name, (cache) << 2 | (byte))),            \
+                (cs_sbox)(table, index, cache, byte))
 #define cs_sbox(...) CS_LOOK_UP(sbox, __VA_ARGS__)
 #define cs_sbox_aliased(...) CS_LOOK_UP(sbox_aliased, __VA_ARGS__)
 #define cs_sbox_sync() __asm__ volatile(CS_INSN "zero, zero, zero" : : CS_ENCODING(sboxsync, 0) : "memory")

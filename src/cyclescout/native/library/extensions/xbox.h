@@ -21,7 +21,7 @@ CS_INLINE uint64_t cs_xbox(uint64_t x, uint64_t map, unsigned byte)
 CS_EXECUTE(xbox, rd = cs_xbox(rs1, rs2, constant))
 
 #if defined(__riscv) && defined(CS_HAS_XBOX)
-#define cs_xbox(x, map, byte) CS_COMPUTE(xbox, byte, x, map)
+#define cs_xbox(x, map, byte) CS_IF_KNOWN(byte, CS_COMPUTE(xbox, byte, x, map), cs_xbox(x, map, byte))
 #endif
 
 #endif

@@ -15,6 +15,7 @@ from cyclescout.native.calls import Run
 from cyclescout.native.library import PUBLIC_KEY, ROUTINE_PREFIX, Part, source_hash
 from cyclescout.native.meters import Simulation
 from cyclescout.native.meters.simulator.costing import BlockCoster
+from cyclescout.native.meters.simulator.custom import semantics_hash
 from cyclescout.native.meters.simulator.engine import Observer
 from cyclescout.native.meters.simulator.machine import Machine
 from cyclescout.native.meters.simulator.observation import Difference, Observation, first_differing_event
@@ -88,7 +89,7 @@ class Simulator:
         code = (folder_digest(Path(path).parent, ".c", ".h", ".py") for path in (__file__, isa.__file__))
         image = self._given_image
         program = image.digest if image else digest(source_hash(), build_fingerprint(self.target))
-        return digest(self.target.cycle_determinants, program, *code)
+        return digest(self.target.cycle_determinants, program, semantics_hash(), *code)
 
     def simulate(self, run: Run, cycle_limit: int = DEFAULT_CYCLE_LIMIT) -> Simulation:
         """The caches start empty."""

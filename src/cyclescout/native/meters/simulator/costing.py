@@ -4,6 +4,7 @@ from functools import cached_property, lru_cache
 
 from cyclescout.common.errors import SimulationError
 from cyclescout.native.isa import INSTRUCTION_SETS, Instruction
+from cyclescout.native.isa.extensions import CustomInstruction
 from cyclescout.native.isa.model import register_mask
 from cyclescout.native.meters.simulator.engine import Check, CostedBlock, CostedInstruction, Probe, Trait
 from cyclescout.native.targets.schema import MULTIPLIER_CLASSES, Cost, Target
@@ -28,6 +29,7 @@ class BlockCoster:
         self.image = image
         self._routine_prefix = routine_prefix
         self._observes = observes
+        self._classes = target.classes
         self._costed: dict[tuple[int, int], bytes] = {}
         self._guard_before: dict[int, int] = {}
         """For a block that starts within an IT block, where the IT instruction stands."""
@@ -69,7 +71,7 @@ class BlockCoster:
             each.address
             for suspect in suspects
             for each in _decode(target.isa, self.image.read(suspect, _GUARD_SPAN_BYTES), suspect)
-            if each.timing_class in target.instruction_set.classes and self._timing_checks(each)
+            if each.timing_class in self._classes and self._timing_checks(each)
         }
         return [(address, address) for address in sorted(found)]
 
@@ -104,12 +106,23 @@ class BlockCoster:
         return bytes(head)[: CostedBlock.instructions.offset] + b"".join(costs)
 
     def _cost(self, instruction: Instruction) -> Cost:
-        if instruction.timing_class not in self.target.instruction_set.classes:
+        if custom := instruction.custom:
+            self._require(custom, instruction.address)
+        if instruction.timing_class not in self._classes:
             raise SimulationError(
                 f"Target {self.target.name!r} ({self.target.isa}) has no timing for `{instruction.mnemonic}`, "
                 f"at {self.place(instruction.address)}."
             )
-        return self.target.timing[instruction.timing_class]
+        return self.target.cost_of(instruction.timing_class)
+
+    def _require(self, custom: CustomInstruction, address: int) -> None:
+        target, fits = self.target, custom.fits(self.target.instruction_set.word_bytes)
+        if not fits or custom.extension not in target.extensions:
+            hint = f'Add "{custom.extension}" to its `extensions`.' if fits else "It needs 64-bit registers."
+            place = self.place(address)
+            raise SimulationError(
+                f"Target {target.name!r} ({target.isa}) has no `{custom.name}`, which runs at {place}. {hint}"
+            )
 
     def _cycles(self, instruction: Instruction) -> int:
         cost = self._cost(instruction)
@@ -144,7 +157,7 @@ class BlockCoster:
         checks = Check.MAY_SKIP if instruction.is_guarded and self._cycles(instruction) > 1 else Check(0)
         if self._cost(instruction).fastest:
             checks |= Check.DIVIDES if instruction.timing_class == "div" else Check.MULTIPLIES
-            checks |= Check.SIGNED * instruction.is_signed
+            checks |= Check.SIGNED * instruction.is_signed | Check.WIDE * instruction.is_wide
         return checks
 
     def _probe(self, instruction: Instruction, is_first: bool) -> Probe:
@@ -166,6 +179,7 @@ class BlockCoster:
             may_wait = target.ram.wait_states or (target.flash.wait_states and may_read_flash)
             if self._observes or probe.ram_conflict or may_wait:
                 checks |= (Check.STORES if access.is_store else Check.LOADS) | Check.MAY_SKIP * instruction.is_guarded
+                checks |= Check.CUSTOM_ADDRESS * access.is_computed
                 registers = (access.base, access.index)
                 probe.offset, probe.shift, probe.words = access.offset, access.shift, access.words
 

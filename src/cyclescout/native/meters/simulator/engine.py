@@ -24,6 +24,7 @@ class Ending(IntEnum):
     BAD_WRITE = 4
     BAD_FETCH = 5
     TRAPPED = 6
+    STALE_TABLE = 7
 
 
 class Check(IntFlag):
@@ -34,6 +35,8 @@ class Check(IntFlag):
     DIVIDES = 16
     SIGNED = 32
     MAY_SKIP = 64
+    WIDE = 128
+    CUSTOM_ADDRESS = 256
 
 
 class Trait(IntFlag):
@@ -51,8 +54,8 @@ class Probe(ctypes.Structure):
     _fields_ = (
         *_fields(c_uint32, "address offset cycles_left"),
         ("registers", c_uint16 * 2),
-        *_fields(c_uint16, "cycles fastest ram_conflict"),
-        *_fields(c_uint8, "size shift words checks"),
+        *_fields(c_uint16, "cycles fastest ram_conflict checks"),
+        *_fields(c_uint8, "size shift words"),
     )
 
 
@@ -73,6 +76,15 @@ class CostedBlock(ctypes.Structure):
         ("target_stall", c_uint16),
         ("starts_routine", c_bool),
         ("instructions", CostedInstruction * MAX_BLOCK_INSTRUCTIONS),
+    )
+
+
+class CustomSite(ctypes.Structure):
+    _fields_ = (
+        ("address", c_uint64),
+        ("execute", c_void_p),
+        *_fields(c_uint16 * 4, "reads writes"),
+        *_fields(c_uint8, "constant memory width_bytes"),
     )
 
 
@@ -127,6 +139,10 @@ def _load() -> ctypes.CDLL:
     library.machine_map.restype = c_bool
     library.machine_watch.argtypes = (c_void_p, c_uint64, c_uint64)
     library.machine_watch.restype = c_bool
+    library.machine_add_custom.argtypes = (c_void_p, POINTER(CustomSite), ctypes.c_size_t)
+    library.machine_add_custom.restype = c_bool
+    library.machine_hook_custom.argtypes = (c_void_p, c_uint64, c_uint64)
+    library.machine_hook_custom.restype = c_bool
     library.machine_add_flash.argtypes = (c_void_p, c_uint32, c_uint32)
     library.machine_add_flash.restype = c_bool
     library.machine_empty_caches.argtypes = (c_void_p,)

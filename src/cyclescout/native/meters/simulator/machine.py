@@ -2,14 +2,14 @@
 
 import ctypes
 import weakref
-from struct import pack
 
 import numpy as np
 
 from cyclescout.common.errors import MismatchError, RunawayError, SimulationError
-from cyclescout.native.calls import Call, Layout, Run
+from cyclescout.native.calls import Argument, Call, Layout, Run
 from cyclescout.native.meters import Account, Simulation
 from cyclescout.native.meters.simulator.costing import BlockCoster
+from cyclescout.native.meters.simulator.custom import custom_code
 from cyclescout.native.meters.simulator.engine import (
     BusShape,
     CacheShape,
@@ -45,7 +45,8 @@ class Machine:
         self._isa = coster.target.instruction_set
         self._image = coster.image
         self._coster = coster
-        self._memory = Memory(self._image)
+        self._custom = custom_code(self._image, self._isa, coster.target.extensions)
+        self._memory = Memory(self._custom.image)
         self._engine = engine()
         self._charged = np.zeros((len(coster.payers), 3), np.uint64)
         self._charged_address = self._charged.ctypes.data
@@ -65,10 +66,18 @@ class Machine:
         emulation = self._isa.emulation
         core = (emulation.architecture, emulation.mode, -1 if emulation.cpu_model is None else emulation.cpu_model)
         self._handle = self._engine.machine_open(*core, _bus_shape(coster.target), bool(coster.watched), self._describe)
-        if not self._handle or not all(self._engine.machine_watch(self._handle, *each) for each in coster.watched):
+        if not self._handle or not self._add_hooks():
             raise SimulationError("The emulator could not start.")
         weakref.finalize(self, self._engine.machine_close, self._handle).atexit = False
         self._map_memory()
+
+    def _add_hooks(self) -> bool:
+        native, handle, custom = self._engine, self._handle, self._custom
+        return (
+            native.machine_add_custom(handle, custom.sites, len(custom.sites))
+            and all(native.machine_hook_custom(handle, *each) for each in custom.spans)
+            and all(native.machine_watch(handle, *each) for each in self._coster.watched)
+        )
 
     def _map_memory(self) -> None:
         for region in self._memory.regions:
@@ -91,10 +100,11 @@ class Machine:
         outcome = self._call(laid_out.calls[-1], cycle_limit, observer)
         accounts, emulation = self._accounts(), self._isa.emulation
         workspace = (memory.buffers.start, run.workspace.size_bytes) if run.workspace else None
+        returned = self._engine.machine_get(self._handle, emulation.registers[emulation.arguments[0]])
         return Simulation(
             cycles=outcome.cycles,
             instructions=sum(account.instructions for account in accounts.values()),
-            returned=self._engine.machine_get(self._handle, emulation.registers[emulation.arguments[0]]),
+            returned=returned if run.call.is_wide else returned % (1 << 32),
             output=self._checked_output(run, laid_out),
             stack_bytes=max(0, memory.stack_written_bytes() - self._stacked_bytes(run.call)),
             workspace_bytes=memory.buffer_written_bytes(*workspace) if workspace else 0,
@@ -147,7 +157,7 @@ class Machine:
 
     def _prepare(self, call: Call, layout: Layout) -> PreparedCall:
         emulation = self._isa.emulation
-        words = [layout.word(argument) % (1 << 32) for argument in call.arguments]
+        words = [self._word(call, argument, layout) % (1 << 8 * self._isa.word_bytes) for argument in call.arguments]
         stacked = words[len(emulation.arguments) :]
         stack_pointer = self._memory.stack_top - self._stacked_bytes(call)
         values = dict(zip(emulation.arguments, [*words, *[0] * len(emulation.arguments)], strict=False))
@@ -156,7 +166,15 @@ class Machine:
         if emulation.global_pointer is not None:
             values[emulation.global_pointer] = self._image.global_pointer
         registers = tuple((emulation.registers[register], value) for register, value in values.items())
-        return PreparedCall(call, registers, pack(f"<{len(stacked)}I", *stacked))
+        return PreparedCall(
+            call, registers, b"".join(each.to_bytes(self._isa.word_bytes, "little") for each in stacked)
+        )
+
+    @staticmethod
+    def _word(call: Call, argument: Argument, layout: Layout) -> int:
+        if isinstance(argument, int) and not call.is_wide:
+            return ctypes.c_int32(argument).value
+        return layout.word(argument)
 
     def _call(self, prepared: PreparedCall, cycle_limit: int, observer: Observer | None) -> Outcome:
         call, handle, set_register = prepared.call, self._handle, self._engine.machine_set
@@ -185,6 +203,11 @@ class Machine:
         ending = Ending(outcome.ending)
         if ending == Ending.RUNAWAY:
             return f"{call.routine} did not return within {cycle_limit:,} cycles; it was stopped near {place}."
+        if ending == Ending.STALE_TABLE:
+            return (
+                f"{call.routine} looked up the entry at {outcome.fault_address:#x} again after a store changed it, "
+                f"near {place}. That needs SBOXSYNC before it, or the alias bit."
+            )
         if ending not in _ACCESSES:
             return f"{call.routine} raised a processor exception near {place}."
         if 0 < self._memory.stack.start - outcome.fault_address <= STACK_BYTES:

@@ -37,19 +37,21 @@ void on_block(uc_engine *engine, uint64_t address, uint32_t size, void *context)
     enter(context, address, size);
 }
 
-static uint32_t register_value(machine *self, uint16_t number)
+static uint64_t register_value(machine *self, uint16_t number)
 {
     uint64_t value = 0;
     if (number)
         uc_reg_read(self->engine, number, &value);
-    return (uint32_t)value;
+    return value;
 }
 
 /* The address comes from the registers, because a memory hook makes Unicorn miscompute loads inside an IT block. */
 static uint32_t move_words(machine *self, const probe *each, uint64_t now)
 {
-    uint32_t base = register_value(self, each->registers[0]), index = register_value(self, each->registers[1]);
-    uint32_t address = base + (index << each->shift) + each->offset, stall = 0;
+    uint64_t base = register_value(self, each->registers[0]), index = register_value(self, each->registers[1]);
+    uint32_t address = (uint32_t)(base + (index << each->shift)) + each->offset, stall = 0;
+    if (each->checks & CUSTOM_ADDRESS)
+        address = (uint32_t)self->custom.loaded_from;
     if (self->observer)
         observe(self->observer, ADDRESS_EVENT, each->address, address);
     for (unsigned word = 0; word < each->words; word++, address += 4) {

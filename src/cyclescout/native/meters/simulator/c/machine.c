@@ -51,6 +51,7 @@ void machine_close(machine *self)
         uc_close(self->engine);
     pipeline_free(&self->model);
     bus_close(&self->bus);
+    free(self->custom.slots);
     free(self);
 }
 
@@ -98,6 +99,7 @@ bool machine_map(machine *self, uint64_t start, uint64_t size, uint32_t permissi
         return false;
     self->regions[self->region_count].start = start;
     self->regions[self->region_count].size = size;
+    self->regions[self->region_count].memory = memory;
     self->regions[self->region_count++].permissions = permissions;
     return true;
 }
@@ -130,6 +132,7 @@ void machine_run(machine *self, uint64_t entry, uint64_t exit_address, uint64_t 
     self->cycle_limit = cycle_limit;
     self->observer = watching;
     self->ending = RETURNED;
+    self->custom.epoch++;
     bus_restart(&self->bus);
     if (uc_emu_start(self->engine, entry, exit_address, 0, 0) && self->ending == RETURNED)
         self->ending = TRAPPED;

@@ -5,13 +5,14 @@
 #include <unicorn/unicorn.h>
 
 #include "bus.h"
+#include "custom.h"
 #include "observer.h"
 #include "timing.h"
 
 enum { MAX_REGIONS = 64 };
 
 /* `Ending` in engine.py has the same values. */
-typedef enum { RETURNED, RUNAWAY, UNTIMED, BAD_READ, BAD_WRITE, BAD_FETCH, TRAPPED } ending;
+typedef enum { RETURNED, RUNAWAY, UNTIMED, BAD_READ, BAD_WRITE, BAD_FETCH, TRAPPED, STALE_TABLE } ending;
 
 typedef struct {
     state *current;
@@ -25,11 +26,13 @@ typedef struct {
     uint64_t fault_address;
     struct {
         uint64_t start, size;
+        const uint8_t *memory;
         uint32_t permissions;
     } regions[MAX_REGIONS];
     unsigned region_count;
     bus bus;
     pipeline model;
+    custom_code custom;
 } machine;
 
 static inline void stop(machine *self, ending why)
@@ -44,6 +47,17 @@ static inline void end_gap(machine *self)
     uint64_t gap = self->cycles - self->last_paced;
     self->longest_gap = gap > self->longest_gap ? gap : self->longest_gap;
     self->last_paced = self->cycles;
+}
+
+void execute_custom(machine *self, const custom_site *site);
+
+/* Executes the custom instruction at this address, if there is one. */
+static inline bool run_custom(machine *self, uint64_t address)
+{
+    const custom_site *site = custom_slot(&self->custom, address);
+    if (site->execute)
+        execute_custom(self, site);
+    return site->execute;
 }
 
 /* Enough for a core whose blocks have no probes. */

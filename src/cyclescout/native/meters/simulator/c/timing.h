@@ -8,7 +8,10 @@
 enum { MAX_BLOCK_INSTRUCTIONS = 512 /* where Unicorn cuts a block */, REGISTER_COUNT = 32 };
 
 /* What must be looked at each time an instruction runs. `Check` in engine.py has the same values. */
-enum { FETCHES = 1, LOADS = 2, STORES = 4, MULTIPLIES = 8, DIVIDES = 16, SIGNED = 32, MAY_SKIP = 64 };
+enum {
+    FETCHES = 1, LOADS = 2, STORES = 4, MULTIPLIES = 8, DIVIDES = 16, SIGNED = 32, MAY_SKIP = 64,
+    WIDE = 128 /* its operands have 64 bits */, CUSTOM_ADDRESS = 256 /* its own hook has formed it */
+};
 
 typedef struct {
     uint32_t address;
@@ -16,8 +19,8 @@ typedef struct {
     uint32_t cycles_left;  /* from its start to the end of its block */
     uint16_t registers[2]; /* Unicorn's numbers for base and index, or for the operands; 0 for none */
     uint16_t cycles, fastest;
-    uint16_t ram_conflict;
-    uint8_t size, shift, words, checks;
+    uint16_t ram_conflict, checks;
+    uint8_t size, shift, words;
 } probe;
 
 /* `Trait` in engine.py has the same values. */
@@ -106,6 +109,6 @@ void pipeline_collect(pipeline *model, account *accounts);
 void pipeline_free(pipeline *model);
 
 /* The cycles of a multiplication or division that may end early. */
-uint32_t operand_cycles(const probe *instruction, uint32_t a, uint32_t b);
+uint32_t operand_cycles(const probe *instruction, uint64_t a, uint64_t b);
 
 #endif
