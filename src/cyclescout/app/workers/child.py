@@ -125,13 +125,13 @@ def serve_jobs(descriptor: int) -> None:
             except StorageError as error:
                 logger.warning("%s", error)
                 send(Interrupted("The database could not be reached."))
-            except CyclescoutError as error:
-                send(Failed(str(error)))
             except Exception as error:
                 send(failure_from(error))
 
 
 def failure_from(error: Exception) -> Failed:
-    """For an error that nobody foresaw, whose message is not written for users."""
+    """The message of an error that nobody foresaw is not written for users."""
+    if isinstance(error, CyclescoutError):
+        return Failed(str(error))
     logger.error("Unexpected error", exc_info=error)
     return Failed(f"Unexpected error ({type(error).__name__}). The worker's log has the details.")
