@@ -6,13 +6,16 @@ from time import sleep
 
 import pytest
 from alembic.autogenerate import compare_metadata
+from alembic.operations import Operations
 from alembic.runtime.migration import MigrationContext
-from sqlalchemy import text
+from sqlalchemy import Column, Integer, text
 
 from cyclescout.app.errors import StorageError
 from cyclescout.app.settings import Settings
 from cyclescout.app.storage.cache import DatabaseCache
+from cyclescout.app.storage.calibrations import save_calibration
 from cyclescout.app.storage.database import Database
+from cyclescout.app.storage.explorations import load_exploration, save_exploration
 from cyclescout.app.storage.tables import Base
 from cyclescout.common.cache import FileCache
 from scripts.processes import free_port
@@ -46,6 +49,39 @@ def test_a_database_from_a_newer_version_is_refused(new_database_url):
         session.execute(text("UPDATE alembic_version SET version_num = '9999'"))
     with pytest.raises(StorageError, match="newer version of Cyclescout"):
         Database(settings)
+
+
+def test_a_migration_that_rebuilds_a_table_keeps_the_rows_that_refer_to_it(explored):
+    database, (result, calibrations) = Database(), explored
+    with database.transaction(writing=True) as session:
+        save_calibration(session, calibration=calibrations[0], target="handset")
+        stored = save_exploration(session, result=result)
+    with database.migrating() as session:
+        operations = Operations(MigrationContext.configure(session.connection()))
+        with operations.batch_alter_table("jobs", recreate="always") as jobs:
+            jobs.add_column(Column("priority", Integer))
+    with pytest.raises(StorageError, match="left as it was"), database.migrating() as session:
+        session.execute(text("DELETE FROM jobs"))
+    with database.transaction() as session:
+        assert load_exploration(session, exploration_id=stored.id).as_json() == stored.as_json()
+        assert session.scalar(text("PRAGMA foreign_keys")) == 1
+
+
+def test_postgresql_soon_drops_a_client_that_vanished_whatever_its_defaults(new_postgresql_url):
+    settings = Settings(new_postgresql_url())
+    with Database(settings).transaction(writing=True) as session:
+        name = session.get_bind().url.database
+        session.execute(text(f"ALTER DATABASE {name} SET default_transaction_isolation = serializable"))
+    with Database(settings).transaction() as session:
+        assert session.scalar(text("SHOW transaction_isolation")) == "read committed"
+        assert session.scalar(text("SHOW tcp_keepalives_idle")) == "30"
+
+
+def test_running_out_of_connections_is_a_storage_error(monkeypatch):
+    monkeypatch.setattr("cyclescout.app.storage.database._POOL", {"pool_size": 1, "max_overflow": 0, "pool_timeout": 0})
+    database = Database()
+    with database.engine.connect(), pytest.raises(StorageError, match="busy"), database.transaction() as session:
+        session.connection()
 
 
 def test_an_unreachable_database_is_named_without_its_password():

@@ -5,9 +5,24 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import URL, BigInteger, Connection, Engine, create_engine, event, func, literal, make_url, select
+from sqlalchemy import (
+    URL,
+    BigInteger,
+    Connection,
+    Engine,
+    create_engine,
+    event,
+    func,
+    inspect,
+    literal,
+    make_url,
+    select,
+    text,
+)
 from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.orm import Session
 
 from cyclescout.app.errors import StorageError
@@ -20,6 +35,9 @@ _BUSY_TIMEOUT_S = 60
 _CONNECT_TIMEOUT_S = 5
 _POOL = {"pool_size": 10, "max_overflow": 40, "hide_parameters": True}
 """Enough for each of the API's forty threads, and those in the background."""
+_KEEPALIVES = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
+"""A computer that vanishes closes no connection. By Linux's defaults its locks would be held for two hours."""
+_UNANSWERED_MS = 60_000
 
 
 class Database:
@@ -33,34 +51,54 @@ class Database:
     def transaction(self, *, writing: bool = False) -> Iterator[Session]:
         """Commit at the end, or roll back on any exception."""
         engine = self._writing_engine if writing else self.engine
-        try:
-            with Session(engine, expire_on_commit=False) as session, session.begin():
+        with self._explaining(), Session(engine, expire_on_commit=False) as session, session.begin():
+            yield session
+
+    @contextmanager
+    def migrating(self) -> Iterator[Session]:
+        """A transaction in which tables may be rebuilt. Whoever comes second waits."""
+        with self._explaining(), self._writing_engine.connect() as connection:
+            # SQLite alters a table by copying and dropping it, and the drop would cascade to every result. The switch
+            # works only outside a transaction, and the connection must not go back to the pool without its checks.
+            is_sqlite = self.engine.name == "sqlite"
+            connection.detach()
+            if is_sqlite:
+                connection.connection.cursor().execute("PRAGMA foreign_keys = OFF")
+            with Session(connection) as session, session.begin():
+                lock(session, "migrations")
                 yield session
-        except DBAPIError as error:
+                if is_sqlite and session.connection().exec_driver_sql("PRAGMA foreign_key_check").first():
+                    raise StorageError("Upgrading the database would break its references, so it is left as it was.")
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except (DBAPIError, PoolTimeoutError) as error:
             url = self.engine.url
             place = url.database if self.engine.name == "sqlite" else url.set(query={})
-            reason = str(error.orig).partition("\n")[0].rstrip(".")
+            cause = str(error.orig) if isinstance(error, DBAPIError) else "all its connections are busy"
+            reason = cause.partition("\n")[0].rstrip(".")
             raise StorageError(f"The database {place} failed: {reason}.") from error
 
     def _migrate(self) -> None:
-        # Alembic takes a while to import, which a worker's child process can spare.
+        # A migration's file begins with its revision, so Alembic, which is slow to import, is needed only for work.
+        known = sorted(path.name.partition("_")[0] for path in _MIGRATIONS.glob("versions/[0-9]*.py"))
+        with self.transaction() as session:
+            is_new = not inspect(session.connection()).has_table("alembic_version")
+            revision = None if is_new else session.scalar(text("SELECT version_num FROM alembic_version"))
+        if revision == known[-1]:
+            return
+        if revision and revision not in known:
+            raise StorageError("The database was written by a newer version of Cyclescout. Upgrade Cyclescout.")
+
         from alembic import command
         from alembic.config import Config
-        from alembic.runtime.migration import MigrationContext
-        from alembic.script import ScriptDirectory
 
         config = Config()
         config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
-        scripts = ScriptDirectory.from_config(config)
-        with self.transaction() as session:
-            revision = MigrationContext.configure(session.connection()).get_current_revision()
-        if revision == scripts.get_current_head():
-            return
-        if revision and revision not in {script.revision for script in scripts.walk_revisions()}:
-            raise StorageError("The database was written by a newer version of Cyclescout. Upgrade Cyclescout.")
         # Whoever waited for the lock finds the work done.
-        with self.transaction(writing=True) as session:
-            lock(session, "migrations")
+        with self.migrating() as session:
             config.attributes["connection"] = session.connection()
             command.upgrade(config, "head")
 
@@ -91,13 +129,28 @@ def _create_engine(given: str | None) -> Engine:
             "CYCLESCOUT_DATABASE_URL is not a database URL, such as postgresql://user:password@host/name."
         ) from None
     if url.get_backend_name() in ("postgresql", "postgres"):
-        options = {"connect_timeout": str(_CONNECT_TIMEOUT_S), "client_encoding": "utf8", **url.query}
-        return create_engine(url.set(drivername="postgresql+psycopg", query=options), pool_pre_ping=True, **_POOL)
+        return _postgresql_engine(url)
     if url.get_backend_name() != "sqlite":
         raise InputError("CYCLESCOUT_DATABASE_URL must start with postgresql:// or sqlite://.")
     if url.database in (None, "", ":memory:"):
         raise InputError("CYCLESCOUT_DATABASE_URL must name a file, as in sqlite:///results.sqlite.")
     return _sqlite_engine(url)
+
+
+def _postgresql_engine(url: URL) -> Engine:
+    usual = {"connect_timeout": _CONNECT_TIMEOUT_S, "client_encoding": "utf8", "tcp_user_timeout": _UNANSWERED_MS}
+    options = {name: str(value) for name, value in (usual | _KEEPALIVES).items()} | dict(url.query)
+    url = url.set(drivername="postgresql+psycopg", query=options)
+    # Whoever has waited for a lock must then see what its holder wrote, whatever level the server prefers.
+    engine = create_engine(url, pool_pre_ping=True, isolation_level="READ COMMITTED", **_POOL)
+
+    @event.listens_for(engine, "connect")
+    def watch_from_the_server(connection: Any, record: object) -> None:
+        watches = {f"tcp_{name}": value for name, value in (_KEEPALIVES | {"user_timeout": _UNANSWERED_MS}).items()}
+        connection.execute("; ".join(f"SET {name} = {value}" for name, value in watches.items()))
+        connection.commit()
+
+    return engine
 
 
 def _sqlite_engine(url: URL) -> Engine:

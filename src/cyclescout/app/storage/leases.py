@@ -3,9 +3,9 @@
 import secrets
 from dataclasses import asdict, dataclass, field
 from datetime import timedelta
-from typing import Any
+from typing import Any, cast
 
-from sqlalchemy import select, update
+from sqlalchemy import CursorResult, select, update
 from sqlalchemy.orm import Session
 
 from cyclescout.app.limits import MAX_ATTEMPTS
@@ -78,4 +78,5 @@ def _end(session: Session, held: Lease, /, **values: Any) -> bool:
 
 def _change(session: Session, held: Lease, /, **values: Any) -> bool:
     change = update(JobRow).where(JobRow.id == held.job_id, JobRow.lease == held.token).values(**values)
-    return session.scalar(change.returning(JobRow.id)) is not None
+    # Not RETURNING, which the SQLite of some supported systems lacks.
+    return cast("CursorResult[Any]", session.execute(change)).rowcount == 1
