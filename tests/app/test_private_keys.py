@@ -12,6 +12,7 @@ import pytest
 from cryptography.hazmat.primitives.serialization import Encoding
 from redis import Redis
 
+from cyclescout.app.storage.packing import Packer
 from cyclescout.app.workers.broker import QUEUE
 from cyclescout.common.cache import home_folder
 from scripts.processes import wait_until
@@ -47,15 +48,18 @@ def assert_clean(content, place):
 
 
 def unpacked(value):
-    with suppress(zlib.error, TypeError):
-        return zlib.decompress(value)
+    # Stored values begin with their version, and cached ones do not.
+    for start in (0, 1):
+        with suppress(zlib.error, TypeError):
+            return zlib.decompress(value[start:])
     return value if isinstance(value, bytes) else str(value).encode()
 
 
 def test_the_search_would_find_the_key():
     for content in (PEM.encode(), json.dumps(KEY.private_numbers().p).encode(), private(KEY, Encoding.DER)):
-        with pytest.raises(AssertionError):
-            assert_clean(unpacked(zlib.compress(content)), "a test")
+        for stored in (zlib.compress(content), Packer(str).pack_json(content)):
+            with pytest.raises(AssertionError):
+                assert_clean(unpacked(stored), "a test")
 
 
 @pytest.fixture

@@ -44,4 +44,4 @@ def load_any_target(name_or_path: str | Path) -> Target | Board | Host:
 
 def is_host(table: Mapping[str, object]) -> bool:
     """From a result's target. A user's file may bear the same name."""
-    return table.keys() == Host.model_fields.keys() and table["name"] == HOST.name
+    return table["name"] == HOST.name and "clock_hz" not in table

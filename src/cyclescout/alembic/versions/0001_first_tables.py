@@ -98,6 +98,7 @@ def upgrade() -> None:
         _required("name", sa.Text),
         _required("created_at", _MOMENT),
         _required("content", sa.LargeBinary),
+        sa.Column("review", sa.LargeBinary),
         sa.PrimaryKeyConstraint("name", name="pk_targets"),
     )
     op.create_table(

@@ -26,7 +26,8 @@ def submit_once(
     if key is None:
         return submit()
     hashed_key = digest(key)
-    hashed_request = digest(place, json.dumps(request.model_dump(mode="json"), sort_keys=True))
+    # Without defaults, so that a later version with more options still knows the request.
+    hashed_request = digest(place, json.dumps(request.model_dump(mode="json", exclude_defaults=True), sort_keys=True))
     lock(session, f"idempotency {hashed_key}")
     if seen := session.get(IdempotencyRow, hashed_key):
         if seen.request != hashed_request:

@@ -12,7 +12,7 @@ from cyclescout.app.errors import ConflictError, NotFoundError
 from cyclescout.app.storage.calibrations import load_models
 from cyclescout.app.storage.jobs import Job, is_id, job_fields, job_row, new_job_row
 from cyclescout.app.storage.listings import StageWinner
-from cyclescout.app.storage.packing import LinePacker, Packer
+from cyclescout.app.storage.packing import LinePacker, Packer, with_version, without_version
 from cyclescout.app.storage.paging import Page
 from cyclescout.app.storage.specs import ExplorationSpec
 from cyclescout.app.storage.tables import ExplorationRow, JobRow, StageRow
@@ -75,7 +75,7 @@ def save_result(session: Session, *, job_id: str, result: Exploration) -> None:
     session.flush()
     for position, stage in enumerate(result.stages):
         assert stage.call_graphs is not None
-        packed = {"ranking": _RANKING.pack(stage.ranking), "call_graphs": stage.call_graphs.to_bytes()}
+        packed = {"ranking": _RANKING.pack(stage.ranking), "call_graphs": with_version(stage.call_graphs.to_bytes())}
         session.add(StageRow(exploration_id=job_id, position=position, calibration_id=stage.calibration, **packed))
 
 
@@ -98,7 +98,7 @@ def load_stage(session: Session, *, summary: StoredExploration, name: str, call_
         query = select(column).where(StageRow.exploration_id == summary.id, StageRow.position == position)
         return _still_there(session.scalar(query))
 
-    graphs = CallGraphs.from_bytes(read(StageRow.call_graphs)) if call_graphs else None
+    graphs = CallGraphs.from_bytes(without_version(read(StageRow.call_graphs))) if call_graphs else None
     return replace(stage, ranking=_RANKING.unpack(read(StageRow.ranking)), call_graphs=graphs)
 
 

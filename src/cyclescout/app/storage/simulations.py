@@ -1,5 +1,6 @@
 """Simulations of single rows of a stored exploration."""
 
+import json
 from dataclasses import dataclass
 
 from sqlalchemy import select
@@ -40,9 +41,8 @@ def list_simulations(session: Session, *, exploration_id: str) -> list[Simulatio
 
 
 def _simulation(session: Session, row: JobRow) -> Simulation:
-    spec, stored = SPEC.unpack(row.spec), session.get(SimulationRow, row.id)
-    assert isinstance(spec, SimulationSpec)
+    # Its workload and target are left unread: a result opens even if today's checks would refuse those.
+    spec, stored = json.loads(SPEC.unpack_json(row.spec)), session.get(SimulationRow, row.id)
     result = _RESULT.unpack(stored.result) if stored else None
-    return Simulation(
-        **job_fields(row), exploration_id=spec.exploration_id, stage=spec.stage, config=spec.config, result=result
-    )
+    place = {name: spec[name] for name in ("exploration_id", "stage", "config")}
+    return Simulation(**job_fields(row), **place, result=result)

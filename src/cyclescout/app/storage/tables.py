@@ -128,7 +128,8 @@ class TargetRow(Base):
     name: Mapped[str] = mapped_column(primary_key=True)
     created_at: Mapped[datetime]
     content: Mapped[bytes]
-    """JSON under zlib."""
+    review: Mapped[bytes | None] = mapped_column(deferred=True)
+    """How a board's readings fitted, which a version with another library cannot work out. Both JSON under zlib."""
 
 
 class CacheRow(Base):

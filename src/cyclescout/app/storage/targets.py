@@ -1,5 +1,6 @@
 """Targets that users have added."""
 
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from sqlalchemy import func, select
@@ -11,8 +12,18 @@ from cyclescout.app.storage.database import lock
 from cyclescout.app.storage.packing import Packer
 from cyclescout.app.storage.specs import AnyTarget
 from cyclescout.app.storage.tables import TargetRow
+from cyclescout.explorer.boards.importing import BenchReport
 
 _TARGET: Packer[AnyTarget] = Packer(AnyTarget)
+
+
+@dataclass(frozen=True)
+class BoardReview:
+    benches: tuple[BenchReport, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+_REVIEW = Packer(BoardReview)
 
 
 def save_target(session: Session, *, target: AnyTarget, replace: bool = False) -> None:
@@ -23,7 +34,21 @@ def save_target(session: Session, *, target: AnyTarget, replace: bool = False) -
         raise ConflictError(f"Another target is stored as {target.name!r}. Replace it, or choose another name.")
     if stored is None and session.execute(select(func.count(TargetRow.name))).scalar_one() >= MAX_STORED_TARGETS:
         raise ConflictError(f"The limit of {MAX_STORED_TARGETS:,} stored targets is reached. Delete one first.")
-    session.merge(TargetRow(name=target.name, created_at=datetime.now(UTC), content=_TARGET.pack(target)))
+    row = session.merge(TargetRow(name=target.name, created_at=datetime.now(UTC), content=_TARGET.pack(target)))
+    if stored != target:
+        row.review = None
+
+
+def save_review(session: Session, *, board: AnyTarget, review: BoardReview) -> None:
+    """Unless the board was deleted or replaced while it was fitted."""
+    lock(session, "targets")
+    if (row := _row(session, board.name)) and _TARGET.unpack(row.content) == board:
+        row.review = _REVIEW.pack(review)
+
+
+def find_review(session: Session, *, name: str) -> BoardReview | None:
+    row = _row(session, name)
+    return _REVIEW.unpack(row.review) if row and row.review else None
 
 
 def find_target(session: Session, *, name: str) -> AnyTarget | None:

@@ -25,6 +25,10 @@ _NEEDED_SHARE = 0.75
 _MAX_NAMES_SHOWN = 100
 
 
+class OtherVersionError(InputError):
+    """A bench timed other code, or other calls, than this version has."""
+
+
 @dataclass(frozen=True, slots=True)
 class OperationCheck:
     """A whole program that the bench timed and the fit never saw."""
@@ -49,7 +53,7 @@ _JSON = TypeAdapter(MeasuredCalibration)
 
 def check_library(bench: BenchId) -> None:
     if bench.library != library_id(bench.space):
-        raise InputError(
+        raise OtherVersionError(
             f"The bench {bench} was made from other library source than this version's, so its cycles are those of "
             f"other code. {_advice(bench.space, bench.key_bits)}"
         )
@@ -59,7 +63,7 @@ def bench_named(bench: BenchId) -> Bench:
     check_library(bench)
     planned = plan_bench(bench.space, bench.key_bits)
     if planned.id != bench:
-        raise InputError(
+        raise OtherVersionError(
             f"The bench {bench} times other calls than this version's. {_advice(bench.space, bench.key_bits)}"
         )
     return planned
