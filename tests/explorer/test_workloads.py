@@ -79,7 +79,6 @@ def test_a_huge_file_is_refused(load):
         load(b"#" * 2_000_000)
 
 
-def test_a_path_is_refused_where_only_names_are_allowed(tmp_path, load):
-    load(VALID)
+def test_an_unknown_name_is_refused_with_the_valid_ones():
     with pytest.raises(InputError, match=r"Unknown workload.*Valid: .*ssl-handset"):
-        load_workload(str(tmp_path / "mine.toml"), allow_path=False)
+        load_workload("mine")

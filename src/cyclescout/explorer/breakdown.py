@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from cyclescout.common.errors import InputError
 from cyclescout.explorer.results import Row, StageResult
 from cyclescout.macromodels.call_graphs import CallEdge, RoutineCost, by_routine
 
@@ -16,6 +17,7 @@ class Breakdown:
 
 def break_down(stage: StageResult, config: str) -> Breakdown:
     row = stage.row_named(config)
-    assert stage.call_graphs is not None, "the stage was loaded without its call graphs"
+    if stage.call_graphs is None:
+        raise InputError("A result's JSON has no call graphs, so its rows cannot be broken down.")
     graph = stage.call_graphs[row.program]
     return Breakdown(stage.name, row, by_routine(graph), graph)

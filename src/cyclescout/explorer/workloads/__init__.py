@@ -10,8 +10,8 @@ __all__ = ["Workload", "builtin_workloads", "load_workload"]
 _BUILTIN = Path(__file__).parent / "builtin"
 
 
-def load_workload(name_or_path: str | Path, *, allow_path: bool = True) -> Workload:
-    path = locate("workload", name_or_path, _BUILTIN, allow_path=allow_path)
+def load_workload(name_or_path: str | Path) -> Workload:
+    path = locate("workload", name_or_path, _BUILTIN)
     return validate(Workload, {"name": path.stem[:64], **read_toml(path)}, str(name_or_path))
 
 

@@ -12,10 +12,10 @@ _BUILTIN = Path(__file__).parent / "builtin"
 _MAX_ANCESTORS = 16
 
 
-def load_target(name_or_path: str | Path, *, allow_path: bool = True) -> Target:
+def load_target(name_or_path: str | Path) -> Target:
     if name_or_path == "host":
         raise InputError("host is this computer, which is measured, so it cannot be simulated. `explore` takes it.")
-    return _load(locate("target", name_or_path, _BUILTIN, allow_path=allow_path), str(name_or_path), ())
+    return _load(locate("target", name_or_path, _BUILTIN), str(name_or_path), ())
 
 
 def builtin_targets() -> list[Target]:
