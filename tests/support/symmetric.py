@@ -4,11 +4,6 @@ from dataclasses import replace
 from itertools import count, product
 from random import Random
 
-from cyclescout.explorer.spaces.symmetric.task import answer
-
-TEST_ORACLES = {}
-"""By primitive, where the product has no oracle but the tests do: a function from a message to its answer."""
-
 
 def both_ways(primitive, message, result):
     """A message with its answer and, for a cipher, the way back."""
@@ -32,12 +27,11 @@ def published_runs(primitive, variant):
 
 def random_runs(primitive, variant, per_mode):
     random = Random(f"{primitive.name} {variant.parameters}")
-    oracle = TEST_ORACLES.get(primitive.name, lambda message: answer(primitive, message))
     for mode, _ in product(primitive.modes, range(per_mode)):
         key_bits, (size, streams) = random.choice(primitive.key_bits_in(mode)), _shape(primitive, variant, mode, random)
         message = primitive.random_message(random, mode, key_bits // 8, size, streams)
         label = f"{variant.parameters} in {mode}, {key_bits}-bit key, {streams} × {size} bytes"
-        for each, expected in both_ways(primitive, message, oracle(message)):
+        for each, expected in both_ways(primitive, message, primitive.expected(message)):
             yield primitive.run(variant, each, expected, label)
 
 

@@ -9,20 +9,11 @@ from cyclescout.explorer.spaces.space import Concern, Configuration
 from cyclescout.explorer.spaces.symmetric.stage import MAX_DATA_BYTES, SymmetricStage
 from cyclescout.explorer.spaces.symmetric.variants import concerns_of, variant_of
 from cyclescout.native.calls import Record, Run
-from cyclescout.native.library.symmetric.declaration import AnyPrimitive, Message, Variant
-from cyclescout.native.tracer.group import GroupTracer
+from cyclescout.native.library.symmetric.declaration import Message, Variant
 
 SECRET_CASES = 4
 SECRET_BYTES = 272
 """Of a message in the test of constant time."""
-
-
-def answer(primitive: AnyPrimitive, message: Message) -> bytes:
-    """The oracle's. Where none can be installed, the first variant's, which the tests hold to published vectors."""
-    expected = primitive.expected(message)
-    if expected is None:
-        return GroupTracer(primitive.part).output(primitive.run(primitive.variants[0], message))
-    return expected
 
 
 def is_hashing(routine: str) -> bool:
@@ -52,7 +43,7 @@ class SymmetricTask:
         message = self._primitive.random_message(random, stage.chosen_mode, *sizes)
         if stage.data_hex is not None and purpose == "data":
             message = replace(message, data=bytes.fromhex(stage.data_hex))
-        result = answer(self._primitive, message)
+        result = self._primitive.expected(message)
         return (replace(message, data=result, decrypting=True), message.data) if stage.decrypting else (message, result)
 
     def variant(self, configuration: Configuration) -> Variant:

@@ -2,7 +2,6 @@
 
 import hmac
 
-from cyclescout.explorer.spaces.symmetric.task import answer
 from cyclescout.native.library.symmetric.declaration import Message
 from cyclescout.native.library.symmetric.tls_suites import HEADROOM_BYTES, SECRET_BYTES, Session, Suite
 
@@ -47,21 +46,21 @@ def _fragments(suite: Suite, session: Session) -> list[bytes]:
     def sealed(number: int, data: bytes) -> bytes:
         nonce = (int.from_bytes(iv.ljust(12, b"\0")) ^ number).to_bytes(12)
         explicit = nonce[12 - suite.explicit_iv_bytes :]
-        return explicit + answer(suite.cipher, Message("aead", data, key, nonce, covered(number, data)))
+        return explicit + suite.cipher.expected(Message("aead", data, key, nonce, covered(number, data)))
 
     def with_mac(number: int, data: bytes) -> bytes:
         assert suite.mac
-        return data + answer(suite.mac, Message("hmac", covered(number, data) + data, mac_key))
+        return data + suite.mac.expected(Message("hmac", covered(number, data) + data, mac_key))
 
     def chained(number: int, data: bytes) -> bytes:
         block_bytes, plain = suite.explicit_iv_bytes, with_mac(number, data)
         count = block_bytes - len(plain) % block_bytes
         padded = number.to_bytes(block_bytes) + plain + bytes([count - 1]) * count
-        return answer(suite.cipher, Message("cbc", padded, key, bytes(block_bytes)))
+        return suite.cipher.expected(Message("cbc", padded, key, bytes(block_bytes)))
 
     if suite.kind != "stream":
         return [(sealed if suite.kind == "aead" else chained)(*record) for record in records]
     # The key stream runs on from record to record.
-    stream = answer(suite.cipher, Message("stream", b"".join(with_mac(*record) for record in records), key))
+    stream = suite.cipher.expected(Message("stream", b"".join(with_mac(*record) for record in records), key))
     step = size + suite.mac_bytes
     return [stream[at : at + step] for at in range(0, len(stream), step)]

@@ -43,7 +43,7 @@ class BlockCipher(Primitive[BlockVariant]):
     default_mode = "cbc"
 
     block_bytes: int
-    oracle: BlockOracle | None = None
+    oracle: BlockOracle
 
     def batch_bytes(self, variant: BlockVariant) -> int:
         one_pass = variant.lanes * self.block_bytes
@@ -88,9 +88,7 @@ class BlockCipher(Primitive[BlockVariant]):
             return f"it takes {variant.lanes} independent blocks, which CBC encryption has only across parallel streams"
         return None
 
-    def expected(self, message: Message) -> bytes | None:
-        if self.oracle is None:
-            return None
+    def expected(self, message: Message) -> bytes:
         keyed = self.oracle(message.key, message.decrypting and message.mode != "ctr")
         return b"".join(_in_mode(keyed, stream) for stream in message.split())
 

@@ -81,11 +81,9 @@ class Hash(Primitive[HashVariant]):
             return f"it hashes {variant.lanes} messages at once, so the streams must be a multiple of {variant.lanes}"
         return None
 
-    def expected(self, message: Message) -> bytes | None:
+    def expected(self, message: Message) -> bytes:
         if self.reference:
             return b"".join(self._by_reference(self.reference, each) for each in message.split())
-        if not self.hashlib_name:
-            return None
         if message.mode == "hmac":
             return b"".join(hmac.digest(message.key, each.data, self.hashlib_name) for each in message.split())
         hashes = (hashlib.new(self.hashlib_name, each.data, usedforsecurity=False) for each in message.split())

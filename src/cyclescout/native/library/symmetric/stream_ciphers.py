@@ -26,7 +26,7 @@ class StreamCipher(Primitive[StreamVariant]):
     default_mode = "stream"
 
     iv_bytes: int
-    oracle: Callable[[bytes, bytes, bytes], bytes] | None = None
+    oracle: Callable[[bytes, bytes, bytes], bytes]
     """From the key, the IV and the data."""
 
     def program(self, variant: StreamVariant, mode: str, decrypting: bool, key_bytes: int) -> Program:
@@ -39,5 +39,5 @@ class StreamCipher(Primitive[StreamVariant]):
     def iv_bytes_in(self, mode: str) -> int:
         return self.iv_bytes
 
-    def expected(self, message: Message) -> bytes | None:
-        return self.oracle(message.key, message.iv, message.data) if self.oracle else None
+    def expected(self, message: Message) -> bytes:
+        return self.oracle(message.key, message.iv, message.data)
