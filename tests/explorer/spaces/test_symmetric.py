@@ -39,7 +39,7 @@ def test_one_primitive_is_explored_without_calibrating_another(aes):
 
 
 def test_estimates_hold_on_a_longer_message_than_any_that_was_fitted(aes):
-    assert aes.accuracy.program_count == len(primitives()["aes"].variants)
+    assert aes.accuracy.program_count == sum(each.needs <= {"thumb2"} for each in primitives()["aes"].variants)
     assert aes.accuracy.worst_error_percent < 1
 
 

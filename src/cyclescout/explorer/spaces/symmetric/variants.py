@@ -30,9 +30,16 @@ def variant_of(primitive: AnyPrimitive, parameters: Parameters) -> Variant:
     return found
 
 
+def named_options(options: Iterable[Option], parameters: Parameters) -> list[Option]:
+    """Those that have a value here, and one that does not go without saying."""
+    return [option for option in options if parameters.get(option.name) not in (None, option.unnamed)]
+
+
 def name_of(options: Iterable[Option], parameters: Parameters) -> list[str]:
     """The words of a configuration's id. A number follows the last word of its option's name."""
-    values = ((option.name.rpartition("_")[2], parameters[option.name]) for option in options)
+    values = (
+        (option.name.rpartition("_")[2], parameters[option.name]) for option in named_options(options, parameters)
+    )
     return [f"{word}{value}" if isinstance(value, int) else value for word, value in values]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from cyclescout.explorer.spaces.space import Axis, Choice, Configuration, Parameters, Value
-from cyclescout.explorer.spaces.symmetric.variants import axis_of, name_of
+from cyclescout.explorer.spaces.symmetric.variants import axis_of, name_of, named_options
 from cyclescout.native.library.symmetric.aeads import Aead, AeadVariant
 from cyclescout.native.library.symmetric.declaration import Option, Variant
 from cyclescout.native.library.symmetric.sha256 import SHA256
@@ -14,7 +14,7 @@ _PRF = SHA256.options[0]
 
 
 def _choice(family: str, options: Iterable[Option], variant: Variant) -> Choice:
-    own = [option for option in options if option.name in variant.parameters]
+    own = named_options(options, variant.parameters)
     labels = (option.labels[variant.parameters[option.name]] for option in own)
     return Choice("-".join((family, *name_of(own, variant.parameters))), "; ".join(labels))
 

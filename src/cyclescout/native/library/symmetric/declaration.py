@@ -27,6 +27,8 @@ class Option:
     description: str
     labels: Mapping[Value, str]
     """Each value in plain words."""
+    unnamed: Value | None = None
+    """A value that goes without saying in a configuration's id."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,8 +152,8 @@ class Primitive(ABC, Generic[OwnVariant]):
     def program(self, variant: OwnVariant, mode: str, decrypting: bool, key_bytes: int) -> Program: ...
 
     @abstractmethod
-    def expected(self, message: Message) -> bytes | None:
-        """The oracle's answer, if there is an oracle."""
+    def expected(self, message: Message) -> bytes:
+        """The oracle's answer."""
 
     @abstractmethod
     def key_setup(self, variant: OwnVariant, message: Message) -> Call | None:

@@ -24,7 +24,7 @@ def c_array(c_type: str, name: str, values: Table) -> str:
     dimensions, inner = f"[{len(values)}]", values[0]
     while not isinstance(inner, int):
         dimensions, inner = f"{dimensions}[{len(inner)}]", inner[0]
-    return f"\nconst {c_type} {name}{dimensions} = {_braces(values, _HEX_DIGITS[c_type], '')};\n"
+    return f"\nconst {c_type} {name}{dimensions} = {_braces(values, _HEX_DIGITS[c_type.split()[-1]], '')};\n"
 
 
 def _braces(values: Table, digits: int, margin: str) -> str:

@@ -1,7 +1,10 @@
 """The choice between a loop of rounds and rounds written out, which most block ciphers offer alike."""
 
+from collections.abc import Callable, Iterable
+
 from cyclescout.native.library.symmetric.block_ciphers import BlockVariant, Direction
 from cyclescout.native.library.symmetric.declaration import Option, Value
+from cyclescout.native.library.symmetric.extended import Instructions
 
 
 def unrolling_option(name: str, title: str, rolled: str) -> Option:
@@ -10,20 +13,27 @@ def unrolling_option(name: str, title: str, rolled: str) -> Option:
 
 
 def rolled_and_unrolled(
-    option: Option, encrypt: Direction, decrypt: Direction, context_bytes: int, *, has_secret_lookups: bool
+    options: tuple[Option, Option],
+    sets: Iterable[Instructions],
+    directions: tuple[Direction, Direction],
+    context_bytes: Callable[[Instructions], int],
+    *,
+    has_secret_lookups: bool,
 ) -> tuple[BlockVariant, ...]:
-    """`{}` in a routine's name stands for the option's value."""
+    """The options are the unrolling and the instructions, for which routines' names have `{unrolling}` and `{uses}`."""
 
-    def named(direction: Direction, value: str) -> Direction:
-        return Direction(direction.set_key.format(value), direction.process.format(value))
-
-    return tuple(
-        BlockVariant(
-            {option.name: value},
-            named(encrypt, value),
-            named(decrypt, value),
-            lambda key_bytes: context_bytes,
-            has_secret_lookups=has_secret_lookups,
+    def variant(uses: Instructions, unrolling: Value) -> BlockVariant:
+        fields = {"unrolling": unrolling, "uses": uses.suffix}
+        encrypt, decrypt = (
+            Direction(each.set_key.format(**fields), each.process.format(**fields)) for each in directions
         )
-        for value in map(str, option.labels)
-    )
+        return BlockVariant(
+            {options[0].name: unrolling, options[1].name: uses.value},
+            encrypt,
+            decrypt,
+            lambda key_bytes: context_bytes(uses),
+            has_secret_lookups=has_secret_lookups,
+            needs=uses.needs,
+        )
+
+    return tuple(variant(uses, unrolling) for uses in sets for unrolling in options[0].labels)

@@ -1,9 +1,12 @@
 """AES."""
 
+from itertools import product
+
 from cryptography.hazmat.primitives.ciphers.algorithms import AES as OPENSSL_AES
 
 from cyclescout.native.library.symmetric.block_ciphers import BlockCipher, BlockVariant, Direction, openssl_ecb
 from cyclescout.native.library.symmetric.declaration import Option, Vector
+from cyclescout.native.library.symmetric.extended import Instructions, instruction_sets, instructions_option
 
 _LAYOUT = Option(
     "aes_layout",
@@ -24,14 +27,18 @@ _UNROLLING = Option(
     "Whether the rounds are a loop, or ten are written out; of the bitsliced ones, their four ways to mix.",
     {"rolled": "A loop of rounds", "unrolled": "Rounds written out"},
 )
+_SETS = instruction_sets("rolx", "sbox")
+_INSTRUCTIONS = instructions_option("aes", "AES", _SETS)
+_USABLE = {"one-table": {"rolx", "sbox"}, "four-tables": {"sbox"}, "eight-tables": {"sbox"}}
 
 
 def _round_keys(key_bytes: int) -> int:
     return key_bytes // 4 + 7
 
 
-def _variant(layout: str, unrolling: str) -> BlockVariant:
-    name, parameters = f"{layout.replace('-', '_')}_{unrolling}", {_LAYOUT.name: layout, _UNROLLING.name: unrolling}
+def _variant(layout: str, unrolling: str, uses: Instructions) -> BlockVariant:
+    name = f"{layout.replace('-', '_')}_{unrolling}{uses.suffix}"
+    parameters = {_LAYOUT.name: layout, _UNROLLING.name: unrolling, _INSTRUCTIONS.name: uses.value}
     if layout == "bitsliced":
         return BlockVariant(
             parameters,
@@ -47,7 +54,7 @@ def _variant(layout: str, unrolling: str) -> BlockVariant:
         decrypt=Direction("cs_aes_decrypt_key", f"cs_aes_decrypt_{name}"),
         context_bytes=lambda key_bytes: 4 + 16 * _round_keys(key_bytes),
         has_secret_lookups=True,
-        needs=frozenset({layout} & {"thumb2"}),
+        needs=uses.needs | {layout} & {"thumb2"},
     )
 
 
@@ -59,8 +66,12 @@ AES = BlockCipher(
     name="aes",
     title="AES",
     folders=("aes",),
-    options=(_LAYOUT, _UNROLLING),
-    variants=tuple(_variant(str(layout), str(each)) for layout in _LAYOUT.labels for each in _UNROLLING.labels),
+    options=(_LAYOUT, _UNROLLING, _INSTRUCTIONS),
+    variants=tuple(
+        _variant(str(layout), str(unrolling), uses)
+        for uses, layout, unrolling in product(_SETS, _LAYOUT.labels, _UNROLLING.labels)
+        if uses.needs <= _USABLE.get(str(layout), set())
+    ),
     conventional={_LAYOUT.name: "four-tables"},
     key_bits=(128, 192, 256),
     block_bytes=16,

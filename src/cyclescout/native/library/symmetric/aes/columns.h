@@ -7,20 +7,14 @@
 CS_INLINE uint32_t column(bool inverse, uint32_t a, uint32_t b, uint32_t c, uint32_t d);
 CS_INLINE uint32_t last_column(bool inverse, uint32_t a, uint32_t b, uint32_t c, uint32_t d);
 
-CS_INLINE uint32_t substituted(bool inverse, uint32_t a, uint32_t b, uint32_t c, uint32_t d)
-{
-    const uint8_t *sbox = inverse ? cs_aes_decrypt_sbox : cs_aes_encrypt_sbox;
-    return sbox[cs_byte(a, 0)] ^ (uint32_t)sbox[cs_byte(b, 1)] << 8 ^ (uint32_t)sbox[cs_byte(c, 2)] << 16 ^
-           (uint32_t)sbox[cs_byte(d, 3)] << 24;
-}
-
 CS_INLINE uint32_t by_rows(const uint32_t tables[4][256], uint32_t a, uint32_t b, uint32_t c, uint32_t d)
 {
     return tables[0][cs_byte(a, 0)] ^ tables[1][cs_byte(b, 1)] ^ tables[2][cs_byte(c, 2)] ^ tables[3][cs_byte(d, 3)];
 }
 
-CS_INLINE void one_round(bool inverse, bool is_last, uint32_t s[4], const uint32_t *key)
+CS_INLINE void one_round(unsigned form, bool inverse, bool is_last, uint32_t s[4], const uint32_t *key)
 {
+    (void)form;
     const unsigned shift = inverse ? 3 : 1;
     uint32_t t[4];
     CS_UNROLL_BY(4)

@@ -21,9 +21,11 @@ def _direction(name: str, box: list[int], mixer: tuple[int, ...]) -> str:
     columns = [[column(byte, row) for byte in box] for row in range(4)]
     return (
         c_array("uint8_t", f"cs_aes_{name}_sbox", box)
-        + c_array("uint32_t", f"cs_aes_{name}_column", columns[0])
-        + c_array("uint32_t", f"cs_aes_{name}_columns", columns)
-        + c_array("uint32_t", f"cs_aes_{name}_last", [[byte << 8 * row for byte in box] for row in range(4)])
+        + c_array("CS_SBOX_TABLE uint32_t", f"cs_aes_{name}_column", columns[0])
+        + c_array("CS_SBOX_TABLE uint32_t", f"cs_aes_{name}_columns", columns)
+        + c_array(
+            "CS_SBOX_TABLE uint32_t", f"cs_aes_{name}_last", [[byte << 8 * row for byte in box] for row in range(4)]
+        )
     )
 
 

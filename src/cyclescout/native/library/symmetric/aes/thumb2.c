@@ -39,8 +39,9 @@ CS_INLINE void scatter(bool inverse, bool is_last, uint32_t x, uint32_t *a, uint
         SCATTER(column, "ldr", ", lsl #2");
 }
 
-CS_INLINE void one_round(bool inverse, bool is_last, uint32_t s[4], const uint32_t *key)
+CS_INLINE void one_round(unsigned form, bool inverse, bool is_last, uint32_t s[4], const uint32_t *key)
 {
+    (void)form;
     const unsigned shift = inverse ? 1 : 3;
     uint32_t t[4] = {key[0], key[1], key[2], key[3]};
     CS_UNROLL_BY(4)

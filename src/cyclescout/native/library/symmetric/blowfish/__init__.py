@@ -4,12 +4,14 @@ from cryptography.hazmat.decrepit.ciphers.algorithms import Blowfish
 
 from cyclescout.native.library.symmetric.block_ciphers import SHORT_BLOCKS, BlockCipher, Direction, openssl_ecb
 from cyclescout.native.library.symmetric.declaration import Vector
+from cyclescout.native.library.symmetric.extended import instruction_sets, instructions_option
 from cyclescout.native.library.symmetric.unrolling import rolled_and_unrolled, unrolling_option
 
-_UNROLLING = unrolling_option("blowfish", "Blowfish", "two rounds")
+_SETS = instruction_sets("sbox")
+_OPTIONS = (unrolling_option("blowfish", "Blowfish", "two rounds"), instructions_option("blowfish", "Blowfish", _SETS))
 _DIRECTIONS = (
-    Direction("cs_blowfish_encrypt_key_{}", "cs_blowfish_{}"),
-    Direction("cs_blowfish_decrypt_key_{}", "cs_blowfish_{}"),
+    Direction("cs_blowfish_encrypt_key_{unrolling}{uses}", "cs_blowfish_{unrolling}{uses}"),
+    Direction("cs_blowfish_decrypt_key_{unrolling}{uses}", "cs_blowfish_{unrolling}{uses}"),
 )
 _SOURCE = "Eric Young's vectors"
 
@@ -17,8 +19,10 @@ BLOWFISH = BlockCipher(
     name="blowfish",
     title="Blowfish",
     folders=("blowfish",),
-    options=(_UNROLLING,),
-    variants=rolled_and_unrolled(_UNROLLING, *_DIRECTIONS, 4 * (18 + 4 * 256), has_secret_lookups=True),
+    options=_OPTIONS,
+    variants=rolled_and_unrolled(
+        _OPTIONS, _SETS, _DIRECTIONS, lambda uses: 4 * (18 + 4 * 256) + uses.aligning_bytes, has_secret_lookups=True
+    ),
     key_bits=range(32, 449, 8),
     block_bytes=8,
     weakness=f"Blowfish is obsolete. {SHORT_BLOCKS}",

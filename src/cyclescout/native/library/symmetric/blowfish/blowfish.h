@@ -2,9 +2,10 @@
 #ifndef CS_SYMMETRIC_BLOWFISH_H
 #define CS_SYMMETRIC_BLOWFISH_H
 
+#include "symmetric/common/extended.h"
 #include "symmetric/common/rounds.h"
 
-/* The context is as many words: the round keys, in the order of their use, and then four S-boxes. */
+/* The state is as many words: the round keys, in the order of their use, and then four S-boxes. */
 enum { CS_BLOWFISH_KEYS = 18, CS_BLOWFISH_WORDS = CS_BLOWFISH_KEYS + 4 * 256 };
 extern const uint32_t cs_blowfish_pi[CS_BLOWFISH_WORDS];
 

@@ -2,6 +2,7 @@
 #ifndef CS_SYMMETRIC_WORDS_H
 #define CS_SYMMETRIC_WORDS_H
 
+#include "extensions/rotate.h"
 #include "routine.h"
 
 /* Tracing and the sanitizers gain nothing from unrolling, and would take many times as long to compile. */
@@ -36,21 +37,10 @@ CS_INLINE uint32_t cs_opaque(uint32_t x)
     return x;
 }
 
-/* The count is taken modulo the width. */
-CS_INLINE uint32_t cs_rotl32(uint32_t x, unsigned count)
-{
-    return x << (count & 31) | x >> (-count & 31);
-}
-
-CS_INLINE uint32_t cs_rotr32(uint32_t x, unsigned count)
-{
-    return x >> (count & 31) | x << (-count & 31);
-}
-
-CS_INLINE uint64_t cs_rotr64(uint64_t x, unsigned count)
-{
-    return x >> (count & 63) | x << (-count & 63);
-}
+/* ROL and ROR on a core that has them, and shifts otherwise. The count is taken modulo the width. */
+#define cs_rotl32(x, count) cs_rol32((uint32_t)(x), (unsigned)(count))
+#define cs_rotr32(x, count) cs_ror32((uint32_t)(x), (unsigned)(count))
+#define cs_rotr64(x, count) cs_ror64((uint64_t)(x), (unsigned)(count))
 
 /* Its bytes in reverse order. */
 CS_INLINE uint32_t cs_swap32(uint32_t x)

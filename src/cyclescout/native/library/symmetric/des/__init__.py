@@ -16,30 +16,37 @@ from cyclescout.native.library.symmetric.block_ciphers import (
 )
 from cyclescout.native.library.symmetric.declaration import Option, Vector, vector_needs
 from cyclescout.native.library.symmetric.des import bitslice
+from cyclescout.native.library.symmetric.extended import Instructions, instruction_sets, instructions_option
 from cyclescout.native.library.symmetric.unrolling import unrolling_option
 
 _LANES = Option(
     "des_lanes",
     "Lanes of DES",
     "One block with tables, or many bitsliced, with a bit of each in every register.",
-    {1: "Tables (2 KB)", **{lanes: f"Bitsliced, {lanes} blocks a swipe" for lanes in bitslice.LANES}},
+    {
+        1: "Tables (2 KB, or 8 KB with SBOX)",
+        **{lanes: f"Bitsliced, {lanes} blocks a swipe" for lanes in bitslice.LANES},
+    },
 )
 _UNROLLING = unrolling_option("des", "DES", "one or two rounds")
+_SETS = instruction_sets("rolx", "sbox", "xbox")
+_INSTRUCTIONS = instructions_option("des", "DES", _SETS)
 
 
-def _with_tables(unrolling: str) -> BlockVariant:
+def _with_tables(unrolling: str, uses: Instructions) -> BlockVariant:
     return BlockVariant(
-        {_LANES.name: 1, _UNROLLING.name: unrolling},
-        encrypt=Direction("cs_des_encrypt_key", f"cs_des_{unrolling}"),
-        decrypt=Direction("cs_des_decrypt_key", f"cs_des_{unrolling}"),
+        {_LANES.name: 1, _UNROLLING.name: unrolling, _INSTRUCTIONS.name: uses.value},
+        encrypt=Direction("cs_des_encrypt_key", f"cs_des_{unrolling}{uses.suffix}"),
+        decrypt=Direction("cs_des_decrypt_key", f"cs_des_{unrolling}{uses.suffix}"),
         context_bytes=lambda key_bytes: 4 + 128 * (1 if key_bytes == 8 else 3),
         has_secret_lookups=True,
+        needs=uses.needs,
     )
 
 
 def _bitsliced(lanes: int) -> BlockVariant:
     return BlockVariant(
-        {_LANES.name: lanes, _UNROLLING.name: "rolled"},
+        {_LANES.name: lanes, _UNROLLING.name: "rolled", _INSTRUCTIONS.name: Instructions().value},
         encrypt=Direction(bitslice.SET_KEY.format("encrypt"), f"cs_des_blocks_{lanes}"),
         decrypt=Direction(bitslice.SET_KEY.format("decrypt"), f"cs_des_blocks_{lanes}"),
         context_bytes=bitslice.context_bytes,
@@ -65,8 +72,11 @@ DES = BlockCipher(
     name="des",
     title="DES",
     folders=("des",),
-    options=(_LANES, _UNROLLING),
-    variants=(_with_tables("rolled"), _with_tables("unrolled"), *map(_bitsliced, bitslice.LANES)),
+    options=(_LANES, _UNROLLING, _INSTRUCTIONS),
+    variants=(
+        *(_with_tables(str(unrolling), uses) for uses in _SETS for unrolling in _UNROLLING.labels),
+        *map(_bitsliced, bitslice.LANES),
+    ),
     key_bits=(64,),
     default_key_bits=64,
     block_bytes=8,

@@ -10,7 +10,7 @@ _HEAD = '#include "symmetric/des/des.h"\n'
 
 
 def _scattered(box: int, index: int) -> int:
-    """As `lookup.c` keeps a half: its first bit is bit 3, and an S-box's first input is its index's lowest bit."""
+    """As `lookup.h` keeps a half: its first bit is bit 3, and an S-box's first input is its index's lowest bit."""
     value = standard.SBOXES[box][int(f"{index:06b}"[::-1], 2)]
     return sum((value >> 3 - bit & 1) << (standard.PERMUTATION.index(4 * box + bit) + 3) % 32 for bit in range(4))
 
@@ -43,12 +43,28 @@ def _sliced_box(box: int) -> str:
     return f"BOX({box}, {', '.join(map(str, outputs))}, {', '.join(inputs)})\n"
 
 
+def _xbox_maps() -> list[list[int]]:
+    """Between a block as a little-endian word, and its right half below its left one, as `lookup.h` keeps them."""
+    initial = [(standard.LEFT_HALF[(place - 3) % 32] - (place < 32)) ^ 7 for place in range(64)]
+
+    def byte_map(sources: list[int], byte: int) -> int:
+        return sum(source << 6 * bit for bit, source in enumerate(sources[8 * byte : 8 * byte + 8]))
+
+    final = list(map(initial.index, range(64)))
+    return [[byte_map(each, byte) for byte in range(8)] for each in (initial, final)]
+
+
 def files() -> dict[str, str]:
+    boxes = [[_scattered(box, index) for index in range(64)] for box in range(8)]
+    wide_boxes = [[box[byte >> 2] for byte in range(256)] for box in boxes]
     return {
         "tables.c": _HEAD
-        + c_array("uint32_t", "cs_des_boxes", [[_scattered(box, index) for index in range(64)] for box in range(8)])
+        + c_array("uint32_t", "cs_des_boxes", boxes)
         + c_array("uint8_t", "cs_des_key_bits", [bit ^ 7 for bit in standard.FIRST_CHOICE])
         + c_array("uint8_t", "cs_des_turns", standard.TURNS),
+        "extended_tables.c": _HEAD
+        + f"\n#if CS_SBOX{c_array('CS_SBOX_TABLE uint32_t', 'cs_des_wide_boxes', wide_boxes)}#endif\n"
+        + f"\n#if CS_XBOX{c_array('uint64_t', 'cs_des_maps', _xbox_maps())}#endif\n",
         "round_key.h": _HEAD
         + "\n/* From the key's halves, first bit lowest: a word for the even S-boxes, and one for the odd ones. */\n"
         + "CS_INLINE void choose_round_key(uint32_t key[2], uint32_t c, uint32_t d)\n"

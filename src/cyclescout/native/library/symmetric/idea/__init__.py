@@ -4,17 +4,22 @@ from cryptography.hazmat.decrepit.ciphers.algorithms import IDEA as OPENSSL_IDEA
 
 from cyclescout.native.library.symmetric.block_ciphers import SHORT_BLOCKS, BlockCipher, Direction, openssl_ecb
 from cyclescout.native.library.symmetric.declaration import Vector
+from cyclescout.native.library.symmetric.extended import instruction_sets, instructions_option
 from cyclescout.native.library.symmetric.unrolling import rolled_and_unrolled, unrolling_option
 
-_UNROLLING = unrolling_option("idea", "IDEA", "one round")
-_DIRECTIONS = (Direction("cs_idea_encrypt_key", "cs_idea_{}"), Direction("cs_idea_decrypt_key", "cs_idea_{}"))
+_SETS = instruction_sets("mulmod")
+_OPTIONS = (unrolling_option("idea", "IDEA", "one round"), instructions_option("idea", "IDEA", _SETS))
+_DIRECTIONS = (
+    Direction("cs_idea_encrypt_key{uses}", "cs_idea_{unrolling}{uses}"),
+    Direction("cs_idea_decrypt_key{uses}", "cs_idea_{unrolling}{uses}"),
+)
 
 IDEA = BlockCipher(
     name="idea",
     title="IDEA",
     folders=("idea",),
-    options=(_UNROLLING,),
-    variants=rolled_and_unrolled(_UNROLLING, *_DIRECTIONS, 2 * 52, has_secret_lookups=False),
+    options=_OPTIONS,
+    variants=rolled_and_unrolled(_OPTIONS, _SETS, _DIRECTIONS, lambda uses: 2 * 52, has_secret_lookups=False),
     key_bits=(128,),
     block_bytes=8,
     weakness=f"IDEA is obsolete. {SHORT_BLOCKS}",

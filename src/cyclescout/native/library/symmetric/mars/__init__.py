@@ -2,20 +2,25 @@
 
 from cyclescout.native.library.symmetric.block_ciphers import BlockCipher, Direction
 from cyclescout.native.library.symmetric.declaration import Vector
+from cyclescout.native.library.symmetric.extended import instruction_sets, instructions_option
 from cyclescout.native.library.symmetric.mars.reference import encryptor
 from cyclescout.native.library.symmetric.references import reference_ecb
 from cyclescout.native.library.symmetric.unrolling import rolled_and_unrolled, unrolling_option
 
-_UNROLLING = unrolling_option("mars", "MARS", "four rounds")
-_DIRECTIONS = (Direction("cs_mars_key", "cs_mars_encrypt_{}"), Direction("cs_mars_key", "cs_mars_decrypt_{}"))
+_SETS = instruction_sets("rolx", "sbox")
+_OPTIONS = (unrolling_option("mars", "MARS", "four rounds"), instructions_option("mars", "MARS", _SETS))
+_DIRECTIONS = (
+    Direction("cs_mars_key", "cs_mars_encrypt_{unrolling}{uses}"),
+    Direction("cs_mars_key", "cs_mars_decrypt_{unrolling}{uses}"),
+)
 _SOURCE = "Crypto++'s mars.txt"
 
 MARS = BlockCipher(
     name="mars",
     title="MARS",
     folders=("mars",),
-    options=(_UNROLLING,),
-    variants=rolled_and_unrolled(_UNROLLING, *_DIRECTIONS, 4 * 40, has_secret_lookups=True),
+    options=_OPTIONS,
+    variants=rolled_and_unrolled(_OPTIONS, _SETS, _DIRECTIONS, lambda uses: 4 * 40, has_secret_lookups=True),
     key_bits=range(128, 449, 32),
     block_bytes=16,
     oracle=reference_ecb(encryptor),

@@ -2,8 +2,9 @@
 #ifndef CS_SYMMETRIC_MARS_H
 #define CS_SYMMETRIC_MARS_H
 
+#include "symmetric/common/extended.h"
 #include "symmetric/common/rounds.h"
 
-extern const uint32_t cs_mars_sbox[512];
+extern CS_SBOX_TABLE const uint32_t cs_mars_sbox[512];
 
 #endif

@@ -5,4 +5,4 @@ from cyclescout.native.library.symmetric.mars.reference import SBOX
 
 
 def files() -> dict[str, str]:
-    return {"tables.c": '#include "symmetric/mars/mars.h"\n' + c_array("uint32_t", "cs_mars_sbox", SBOX)}
+    return {"tables.c": '#include "symmetric/mars/mars.h"\n' + c_array("CS_SBOX_TABLE uint32_t", "cs_mars_sbox", SBOX)}

@@ -1,9 +1,13 @@
 """RC4."""
 
+from collections.abc import Iterator
+from itertools import product
+
 from cryptography.hazmat.decrepit.ciphers.algorithms import ARC4
 from cryptography.hazmat.primitives.ciphers import Cipher
 
 from cyclescout.native.library.symmetric.declaration import Option, Vector
+from cyclescout.native.library.symmetric.extended import instruction_sets, instructions_option
 from cyclescout.native.library.symmetric.stream_ciphers import StreamCipher, StreamVariant
 
 _STATE = Option(
@@ -18,23 +22,32 @@ _UNROLLING = Option(
     "How many bytes one pass of the loop takes.",
     {1: "One byte a pass", 4: "A word a pass"},
 )
+_SETS = instruction_sets("rolx", "sbox")
+_INSTRUCTIONS = instructions_option("rc4", "RC4", _SETS)
+_CELL_BYTES = {"bytes": 1, "words": 4}
+
+
+def _variants() -> Iterator[StreamVariant]:
+    for uses, state, step in product(_SETS, _CELL_BYTES, _UNROLLING.labels):
+        # SBOX reads words, and ROLX puts the key stream's bytes into one.
+        if ("sbox" in uses.needs and state != "words") or ("rolx" in uses.needs and step == 1):
+            continue
+        yield StreamVariant(
+            {_STATE.name: state, _UNROLLING.name: step, _INSTRUCTIONS.name: uses.value},
+            f"cs_rc4_{state}_key{uses.only('sbox').suffix}",
+            f"cs_rc4_{state}_by_{step}{uses.suffix}",
+            context_bytes=8 + 256 * _CELL_BYTES[state] + uses.aligning_bytes,
+            has_secret_lookups=True,
+            needs=uses.needs,
+        )
+
 
 RC4 = StreamCipher(
     name="rc4",
     title="RC4",
     folders=("rc4",),
-    options=(_STATE, _UNROLLING),
-    variants=tuple(
-        StreamVariant(
-            {_STATE.name: state, _UNROLLING.name: step},
-            f"cs_rc4_{state}_key",
-            f"cs_rc4_{state}_by_{step}",
-            context_bytes=8 + 256 * cell_bytes,
-            has_secret_lookups=True,
-        )
-        for state, cell_bytes in (("bytes", 1), ("words", 4))
-        for step in _UNROLLING.labels
-    ),
+    options=(_STATE, _UNROLLING, _INSTRUCTIONS),
+    variants=tuple(_variants()),
     key_bits=(40, 56, 64, 80, 128, 192, 256),
     iv_bytes=0,
     weakness="RC4 is broken: its key stream is biased, and RFC 7465 forbids it in TLS.",

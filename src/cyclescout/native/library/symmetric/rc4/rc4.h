@@ -2,6 +2,7 @@
  * RC4, over a permutation of `cell`s, which it indexes by secrets. The including file defines that type, and
  * NAME(part) to name the routines.
  */
+#include "symmetric/common/extended.h"
 #include "symmetric/common/rounds.h"
 #include "symmetric/common/stream.h"
 
@@ -30,8 +31,16 @@ CS_ROUTINE void NAME(key)(void *context, const uint8_t *key, size_t key_bytes, c
     }
 }
 
-CS_INLINE uint32_t next_byte(cell *s, size_t *i, size_t *j)
+CS_INLINE uint32_t next_byte(cell *s, size_t *i, size_t *j, unsigned uses)
 {
+    if (CS_USES(uses, CS_SBOX)) {
+        const uint32_t *const table = (const void *)s;
+        const uint32_t at = (uint32_t)*i + 1, a = cs_sbox_aliased(table, at, 0, 0);
+        const uint32_t to = (uint32_t)*j + a, b = cs_sbox_aliased(table, to, 0, 0);
+        s[*i = at & 0xff] = (cell)b;
+        s[*j = to & 0xff] = (cell)a;
+        return cs_sbox_aliased(table, a + b, 0, 0);
+    }
     const cell a = s[*i = (*i + 1) & 0xff], b = s[*j = (*j + a) & 0xff];
     s[*i] = b;
     s[*j] = a;
@@ -39,36 +48,56 @@ CS_INLINE uint32_t next_byte(cell *s, size_t *i, size_t *j)
 }
 
 /* `in_words` is a multiple of 4. */
-CS_INLINE void add_stream(rc4_context *rc4, uint8_t *output, const uint8_t *input, size_t bytes, size_t in_words)
+CS_INLINE void add_stream(rc4_context *rc4, uint8_t *output, const uint8_t *input, size_t bytes, size_t in_words,
+                          unsigned uses)
 {
     const uint8_t *const words_end = input + in_words, *const end = input + bytes;
     size_t i = rc4->i, j = rc4->j;
     CS_ROLLED
     for (; input != words_end; input += 4, output += 4) {
         uint32_t word = cs_get_word(input, 0);
-        CS_EACH(byte, 4) word ^= next_byte(rc4->cells, &i, &j) << 8 * byte;
+        if (CS_USES(uses, CS_ROLX)) {
+            word ^= next_byte(rc4->cells, &i, &j, uses);
+            word = cs_rolx32(word, next_byte(rc4->cells, &i, &j, uses), 8);
+            word = cs_rolx32(word, next_byte(rc4->cells, &i, &j, uses), 16);
+            word = cs_rolx32(word, next_byte(rc4->cells, &i, &j, uses), 24);
+        } else {
+            CS_EACH(byte, 4) word ^= next_byte(rc4->cells, &i, &j, uses) << 8 * byte;
+        }
         cs_put_word(output, 0, word);
     }
     CS_ROLLED
     while (input != end)
-        *output++ = (uint8_t)(*input++ ^ next_byte(rc4->cells, &i, &j));
+        *output++ = (uint8_t)(*input++ ^ next_byte(rc4->cells, &i, &j, uses));
     rc4->i = (uint32_t)i;
     rc4->j = (uint32_t)j;
 }
 
-CS_ROUTINE void NAME(by_1)(void *context, uint8_t *output, const uint8_t *input, size_t bytes)
-{
-    CS_TRACE((), (single_bytes));
-    CS_COUNT(single_bytes, bytes);
-    add_stream(context, output, input, bytes, 0);
-}
+#define STATE(context, uses)                                                                                           \
+    (CS_USES(uses, CS_SBOX) ? cs_aligned_state(context, offsetof(rc4_context, cells)) : (context))
 
-CS_ROUTINE void NAME(by_4)(void *context, uint8_t *output, const uint8_t *input, size_t bytes)
-{
-    CS_TRACE((), (has_words, words, has_bytes, single_bytes));
-    CS_COUNT(has_words, bytes >= 4);
-    CS_COUNT(words, bytes / 4);
-    CS_COUNT(has_bytes, bytes % 4 != 0);
-    CS_COUNT(single_bytes, bytes % 4);
-    add_stream(context, output, input, bytes, bytes & ~(size_t)3);
-}
+#define BY_1(name, uses)                                                                                               \
+    CS_ROUTINE void name(void *context, uint8_t *output, const uint8_t *input, size_t bytes)                           \
+    {                                                                                                                  \
+        CS_TRACE((), (single_bytes));                                                                                  \
+        CS_COUNT(single_bytes, bytes);                                                                                 \
+        add_stream(STATE(context, uses), output, input, bytes, 0, uses);                                               \
+    }
+
+#define BY_4(name, uses)                                                                                               \
+    CS_ROUTINE void name(void *context, uint8_t *output, const uint8_t *input, size_t bytes)                           \
+    {                                                                                                                  \
+        CS_TRACE((), (has_words, words, has_bytes, single_bytes));                                                     \
+        CS_COUNT(has_words, bytes >= 4);                                                                               \
+        CS_COUNT(words, bytes / 4);                                                                                    \
+        CS_COUNT(has_bytes, bytes % 4 != 0);                                                                           \
+        CS_COUNT(single_bytes, bytes % 4);                                                                             \
+        add_stream(STATE(context, uses), output, input, bytes, bytes & ~(size_t)3, uses);                              \
+    }
+
+BY_1(NAME(by_1), CS_ORDINARY)
+BY_4(NAME(by_4), CS_ORDINARY)
+
+#if CS_ROLX
+BY_4(NAME(by_4_rolx), CS_ROLX)
+#endif

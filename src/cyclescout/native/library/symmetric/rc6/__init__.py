@@ -2,12 +2,17 @@
 
 from cyclescout.native.library.symmetric.block_ciphers import BlockCipher, Direction
 from cyclescout.native.library.symmetric.declaration import Vector
+from cyclescout.native.library.symmetric.extended import instruction_sets, instructions_option
 from cyclescout.native.library.symmetric.rc6.reference import encryptor
 from cyclescout.native.library.symmetric.references import reference_ecb
 from cyclescout.native.library.symmetric.unrolling import rolled_and_unrolled, unrolling_option
 
-_UNROLLING = unrolling_option("rc6", "RC6", "four rounds")
-_DIRECTIONS = (Direction("cs_rc6_key", "cs_rc6_encrypt_{}"), Direction("cs_rc6_key", "cs_rc6_decrypt_{}"))
+_SETS = instruction_sets("rolx")
+_OPTIONS = (unrolling_option("rc6", "RC6", "four rounds"), instructions_option("rc6", "RC6", _SETS))
+_DIRECTIONS = (
+    Direction("cs_rc6_key", "cs_rc6_encrypt_{unrolling}{uses}"),
+    Direction("cs_rc6_key", "cs_rc6_decrypt_{unrolling}{uses}"),
+)
 _SOURCE = "The designers' vectors, from Crypto++'s rc6val.dat"
 _KEY = "0123456789abcdef0112233445566778 899aabbccddeeff0"
 _PLAINTEXT = "02132435465768798a9bacbdcedfe0f1"
@@ -16,8 +21,8 @@ RC6 = BlockCipher(
     name="rc6",
     title="RC6",
     folders=("rc6",),
-    options=(_UNROLLING,),
-    variants=rolled_and_unrolled(_UNROLLING, *_DIRECTIONS, 4 * 44, has_secret_lookups=False),
+    options=_OPTIONS,
+    variants=rolled_and_unrolled(_OPTIONS, _SETS, _DIRECTIONS, lambda uses: 4 * 44, has_secret_lookups=False),
     key_bits=(128, 192, 256),
     block_bytes=16,
     oracle=reference_ecb(encryptor),

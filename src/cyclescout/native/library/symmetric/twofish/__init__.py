@@ -2,6 +2,7 @@
 
 from cyclescout.native.library.symmetric.block_ciphers import BlockCipher, BlockVariant, Direction
 from cyclescout.native.library.symmetric.declaration import Option, Vector
+from cyclescout.native.library.symmetric.extended import Instructions, instruction_sets, instructions_option
 from cyclescout.native.library.symmetric.references import reference_ecb
 from cyclescout.native.library.symmetric.twofish.reference import encryptor
 from cyclescout.native.library.symmetric.unrolling import unrolling_option
@@ -18,17 +19,21 @@ _KEYING = Option(
     },
 )
 _UNROLLING = unrolling_option("twofish", "Twofish", "two rounds")
+_SETS = instruction_sets("rolx", "sbox")
+_INSTRUCTIONS = instructions_option("twofish", "Twofish", _SETS)
 _TABLE_BYTES = {"zero": 0, "minimal": 1024, "partial": 1024, "full": 4096}
 _SOURCE = "The designers' vectors, from Crypto++'s twofishv.dat"
 
 
-def _variant(keying: str, unrolling: str) -> BlockVariant:
+def _variant(keying: str, unrolling: str, uses: Instructions = _SETS[0]) -> BlockVariant:
+    set_key, name = f"cs_twofish_key_{keying}{uses.only('sbox').suffix}", f"{keying}_{unrolling}{uses.suffix}"
     return BlockVariant(
-        {_KEYING.name: keying, _UNROLLING.name: unrolling},
-        encrypt=Direction(f"cs_twofish_key_{keying}", f"cs_twofish_encrypt_{keying}_{unrolling}"),
-        decrypt=Direction(f"cs_twofish_key_{keying}", f"cs_twofish_decrypt_{keying}_{unrolling}"),
-        context_bytes=lambda key_bytes: 180 + _TABLE_BYTES[keying],
+        {_KEYING.name: keying, _UNROLLING.name: unrolling, _INSTRUCTIONS.name: uses.value},
+        encrypt=Direction(set_key, f"cs_twofish_encrypt_{name}"),
+        decrypt=Direction(set_key, f"cs_twofish_decrypt_{name}"),
+        context_bytes=lambda key_bytes: 180 + _TABLE_BYTES[keying] + uses.aligning_bytes,
         has_secret_lookups=True,
+        needs=uses.needs,
     )
 
 
@@ -36,10 +41,11 @@ TWOFISH = BlockCipher(
     name="twofish",
     title="Twofish",
     folders=("twofish",),
-    options=(_KEYING, _UNROLLING),
+    options=(_KEYING, _UNROLLING, _INSTRUCTIONS),
     variants=(
         *(_variant(keying, "rolled") for keying in _TABLE_BYTES),
         *(_variant(keying, "unrolled") for keying in ("partial", "full")),
+        *(_variant("full", str(unrolling), uses) for uses in _SETS[1:] for unrolling in _UNROLLING.labels),
     ),
     conventional={_KEYING.name: "full"},
     key_bits=(128, 192, 256),
