@@ -80,6 +80,12 @@ def test_winners_that_fit_alone_but_not_together_are_reported():
     assert explored(max_code_bytes=least).footprint.fits
 
 
+def test_under_a_budget_that_no_row_keeps_the_winners_are_the_smallest_set_and_no_row_is_hidden(free):
+    result = explored(max_code_bytes=100)
+    assert result.footprint.code_bytes == explored(objective="code").footprint.code_bytes
+    assert [len(stage.ranking) for stage in result.stages] == [len(stage.ranking) for stage in free.stages]
+
+
 def test_each_objective_wins_on_its_own_measure(free):
     by_ram = explored(objective="ram").stages[1].ranking
     assert [(row.ram_bytes, row.cycles) for row in by_ram] == sorted((row.ram_bytes, row.cycles) for row in by_ram)

@@ -85,10 +85,6 @@ def explore(
     ranked = {stage: rank_stage(stage, order, selector) for stage, order in orders.items()}
     with watch.timing("trace_s"):
         results = with_lengths(ranked, cache)
-    fixed = [
-        next(row for row in result.ranking if row.program == program)
-        for result, (_, program) in zip(results, selector.fixed(orders), strict=False)
-    ]
     today = [stage.today_cycles for stage in results if stage.today_cycles]
     for calibration in used.values():
         on_calibration(calibration)
@@ -105,11 +101,11 @@ def explore(
         stages=results,
         totals=Totals(
             _total(conventional),
-            _total(fixed) if fixed else None,
+            selector.fixed_total(orders),
             _total(winners),
             sum(today) if len(today) == len(results) else None,
         ),
-        totals_basis=weakest_basis((*winners, *conventional, *fixed)),
+        totals_basis=weakest_basis((*winners, *conventional)),
         footprint=selector.footprint(programs),
         notes=(*selector.callback_offer(programs), *notes_on(workload, options)),
         accuracy=accuracy_of((*stage.ranking, stage.conventional) for stage in results),

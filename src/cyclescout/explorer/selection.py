@@ -25,19 +25,21 @@ class Selector:
     def orders(self) -> dict[PricedStage, list[str]]:
         """Winner first. A program that breaks a limit is left out, unless all of its stage's do."""
         orders = {stage: self._admitted(stage) for stage in self.evidence}
-        if self.limits.code_bytes is None and self.options.objective != "code":
-            return {stage: self._leaders_first(stage, order, frozenset()) for stage, order in orders.items()}
+        budget, wants_least_code = self.limits.code_bytes, self.options.objective == "code"
+        if budget is None and not wants_least_code:
+            return {stage: self._leaders_first(stage, order) for stage, order in orders.items()}
 
         winners = dict(zip(orders, self._joint_winners(orders), strict=True))
-        budget = max(self.limits.code_bytes or 0, _shared_bytes(winners) or 0)
+        if budget and (_shared_bytes(winners) or 0) > budget:
+            budget, wants_least_code = None, True
         # Stage by stage, so that a leader which simulation puts first still fits beside the other winners.
         for stage, order in orders.items():
             others = {other: program for other, program in winners.items() if other is not stage}
             paid = frozenset().union(*(other.code(program) for other, program in others.items()))
-            room = budget - (_shared_bytes(others) or 0)
-            if self.limits.code_bytes is not None:
+            if budget:
+                room = budget - (_shared_bytes(others) or 0)
                 order = [each for each in order if stage.added_code_bytes(each, paid) <= room]
-            orders[stage] = self._leaders_first(stage, order, paid)
+            orders[stage] = self._leaders_first(stage, order, paid if wants_least_code else None)
             winners[stage] = orders[stage][0]
         return orders
 
@@ -47,13 +49,22 @@ class Selector:
         return Demands(estimate.ram_bytes, estimate.code_bytes, longest)
 
     def fixed(self, orders: Mapping[PricedStage, Sequence[str]]) -> list[tuple[PricedStage, str]]:
-        """The first stage's winner in each stage, or nothing if some stage does not allow it."""
-        first = next(iter(orders.values()))[0]
+        """The first stage's winner in each stage, or nothing if a stage or the budget of code does not allow it."""
+        winners = {stage: order[0] for stage, order in orders.items()}
+        first = next(iter(winners.values()))
         is_allowed = len({stage.candidates.space.name for stage in orders}) == 1 and all(
-            first in order and self._standing(stage, first) <= self._standing(stage, order[0])
-            for stage, order in orders.items()
+            first in stage.by_estimate and self._standing(stage, first) <= self._standing(stage, winner)
+            for stage, winner in winners.items()
         )
+        # It need not fit beside the other stages' winners, as a ranked row must, since it replaces them.
+        if is_allowed and (budget := self.limits.code_bytes):
+            is_allowed = (_shared_bytes(dict.fromkeys(orders, first)) or 0) <= max(budget, _shared_bytes(winners) or 0)
         return [(stage, first) for stage in orders] if is_allowed else []
+
+    def fixed_total(self, orders: Mapping[PricedStage, Sequence[str]]) -> int | None:
+        """Verified along with the winners, so on the same basis as theirs."""
+        cycles = (self._cycles(stage, program) for stage, program in self.fixed(orders))
+        return sum(cycles) or None
 
     def footprint(self, winners: Mapping[PricedStage, str]) -> Footprint:
         each = [self.demands(stage, program) for stage, program in winners.items()]
@@ -91,24 +102,34 @@ class Selector:
         return [each for each, (_, excess) in standings.items() if nearest_excess or not excess]
 
     def _standing(self, stage: PricedStage, program: str) -> tuple[bool, float]:
-        """What comes before the objective: not leaking, then keeping the limits or coming near them."""
+        """What comes before the objective: not leaking, then keeping the limits or coming near them.
+
+        The limit on code is for all stages together, so it says nothing of one program.
+        """
         limits = self.limits
         leaks = not self.options.include_unsafe and self.evidence[stage].leak_in(program) is not None
-        if not limits.are_set:
+        if not (limits.ram_bytes or limits.cycles):
             return leaks, 0
-        return leaks, max(limits.excesses(self.demands(stage, program)).values(), default=0)
+        excesses = limits.excesses(self.demands(stage, program))
+        return leaks, max(excesses.get("ram", 0), excesses.get("deadline", 0))
 
-    def _leaders_first(self, stage: PricedStage, programs: Sequence[str], paid: Code) -> list[str]:
-        """By estimate, but the leaders take the order of their simulated or measured cycles."""
-        objective, confirmed = self.options.objective, self.evidence[stage].confirmed
+    def _cycles(self, stage: PricedStage, program: str) -> int:
+        return self.evidence[stage].confirmed(program) or stage.estimates[program].cycles
 
-        def before_cycles(program: str) -> tuple[bool, float, int]:
-            ram = stage.estimates[program].ram_bytes if objective == "ram" else 0
-            code = stage.added_code_bytes(program, paid) if objective == "code" else 0
-            return *self._standing(stage, program), ram or code
+    def _leaders_first(self, stage: PricedStage, programs: Sequence[str], paid: Code | None = None) -> list[str]:
+        """By estimate, but the leaders take the order of their simulated or measured cycles.
 
-        def by_simulation(program: str) -> tuple[bool, float, int, int]:
-            return *before_cycles(program), confirmed(program) or stage.estimates[program].cycles
+        With `paid`, the code that a program adds to that comes first.
+        """
+        wants_least_ram = self.options.objective == "ram"
+
+        def before_cycles(program: str) -> tuple[bool, float, int, int]:
+            code = 0 if paid is None else stage.added_code_bytes(program, paid)
+            ram = stage.estimates[program].ram_bytes if wants_least_ram else 0
+            return *self._standing(stage, program), code, ram or 0
+
+        def by_simulation(program: str) -> tuple[bool, float, int, int, int]:
+            return *before_cycles(program), self._cycles(stage, program)
 
         # The sort is stable, and the programs come in the order of their estimates.
         ordered = sorted(programs, key=before_cycles)
