@@ -88,6 +88,9 @@ def test_a_group_goes_to_the_exchange_and_a_key_to_the_signature():
         ("tls13-rsa", {"settings": {"client_auth": "maybe"}}, "client_auth is yes or no"),
         ("rsa", {"settings": {"role": "server"}}, "rsa has no settings"),
         ("rsa", {"chain": chain_text()}, "No stage of rsa uses the other party's certificates"),
+        ("secure-boot", {"chain": pem(certificate("root", ROOT)).decode()}, "root is self-signed.*Give it as the key"),
+        ("secure-boot", {"chain": pem(certificate("a", LEAF, "b", ec_key())).decode()}, "has no RSA signature above"),
+        ("tls13-rsa", {"chain": chain_text(), "settings": {"role": "server", "client_auth": False}}, "chain_length=2"),
         ("tls13-rsa", {"chain": chain_text(ec_key())}, "needs the other party's RSA key.*Bring the chain of an RSA"),
         (
             "tls13-rsa",

@@ -21,7 +21,7 @@ def resolve_stages(workload: Workload, options: Options) -> list[Stage]:
         values |= {stage.repeat: counted for stage in workload.stages if stage.key_from == "chain" and stage.repeat}
     present = [stage for stage in workload.stages if _applies(stage, values)]
     if chain and all(stage.key_from == "own" for stage in present):
-        raise InputError(f"No stage of {workload.name} uses the other party's certificates{_under(values)}.")
+        raise _unused_chain(workload, options, chain)
 
     refusals: list[InputError] = []
     stages: list[Stage] = []
@@ -97,6 +97,18 @@ def _with_key(stage: Stage, key: Key) -> Stage:
 
 def _with_bits(stage: Stage, bits: int | None) -> Stage:
     return SPACES[stage.space].adjusted(stage, bits, None)
+
+
+def _unused_chain(workload: Workload, options: Options, chain: Chain) -> InputError:
+    stated = workload.setting_values(options.settings)
+    one_link = stated | {stage.repeat: 1 for stage in workload.stages if stage.key_from == "chain" and stage.repeat}
+    if all(stage.key_from == "own" for stage in workload.stages if _applies(stage, one_link)):
+        return InputError(f"No stage of {workload.name} uses the other party's certificates{_under(stated)}.")
+    cause = "has no RSA signature above it" if chain.links else "is self-signed"
+    return InputError(
+        f"The certificate of {chain.subject} {cause}, so {workload.name} has no chain to verify. "
+        "Give it as the key, and not as the chain."
+    )
 
 
 def _leaf_key(chain: Chain, stage: Stage) -> Key:
