@@ -1,19 +1,18 @@
 """Throwaway keys and certificates, written by `cryptography` or assembled byte by byte."""
 
 import base64
-import shutil
 import subprocess
 import textwrap
 from datetime import datetime
 from functools import cache
 
-import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, PublicFormat
 
 from cyclescout.explorer.keys import RsaKeyShape, RsaPublicKey, stand_in_key
+from tests.support.packages import require
 
 
 @cache
@@ -89,6 +88,5 @@ def jwk(**numbers):
 
 
 def openssl(arguments, content=b""):
-    if not shutil.which("openssl"):
-        pytest.skip("needs the openssl command")
-    return subprocess.run(["openssl", *arguments.split()], input=content, capture_output=True, check=True).stdout
+    command = [require("openssl"), *arguments.split()]
+    return subprocess.run(command, input=content, capture_output=True, check=True).stdout

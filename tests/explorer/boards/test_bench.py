@@ -1,5 +1,4 @@
 import re
-import shutil
 import subprocess
 from collections import Counter
 
@@ -10,6 +9,7 @@ from cyclescout.explorer import BoardFacts, Options, explore, import_logs, load_
 from cyclescout.native.meters.board.log import read_log
 from cyclescout.native.toolchain.compiler import STRICT_FLAGS
 from tests.support.boards import SMALL_BITS, log_from_rtl
+from tests.support.packages import require
 
 FACTS = BoardFacts(name="board", clock_hz=10**8)
 # Every second reading of this counter is across its wrap.
@@ -30,7 +30,7 @@ def bench():
 @pytest.fixture(scope="module")
 def run_on_host(bench, tmp_path_factory):
     """Builds the exported files with the system's GCC. A replacement stands in for one of the library's files."""
-    assert shutil.which("gcc"), "This needs GCC."
+    require("gcc")
     folder = tmp_path_factory.mktemp("bench")
     bench.write(folder)
     (folder / "main.c").write_text(HOST_MAIN)
