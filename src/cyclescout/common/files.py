@@ -1,7 +1,10 @@
 """Writing the files that a user asks for."""
 
 import os
+from collections.abc import Mapping
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from cyclescout.common.errors import InputError
 
@@ -12,6 +15,17 @@ def make_folder(folder: Path) -> None:
     except OSError as error:
         cause = "a file has that name" if isinstance(error, FileExistsError) else error.strerror
         raise InputError(f"Cannot make the folder {folder}: {cause}.") from None
+
+
+def zip_of(folder_name: str, files: Mapping[str, str] | Mapping[str, bytes]) -> bytes:
+    """Its dates are fixed, so equal files give equal bytes."""
+    packed = BytesIO()
+    with ZipFile(packed, "w") as archive:
+        for path, content in files.items():
+            entry = ZipInfo(f"{folder_name}/{path}")
+            entry.external_attr = 0o100644 << 16
+            archive.writestr(entry, content, ZIP_DEFLATED)
+    return packed.getvalue()
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -2,12 +2,10 @@
 
 import json
 from hashlib import sha256
-from io import BytesIO
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from cyclescout.common.errors import InputError
-from cyclescout.common.files import make_folder, write_whole
+from cyclescout.common.files import make_folder, write_whole, zip_of
 from cyclescout.export.bundle import MANIFEST, Bundle
 
 
@@ -27,14 +25,7 @@ def write_folder(bundle: Bundle, folder: Path) -> None:
 
 
 def zipped(bundle: Bundle, folder_name: str) -> bytes:
-    """Its dates are fixed, so equal exports are equal bytes."""
-    content = BytesIO()
-    with ZipFile(content, "w") as archive:
-        for path, text in bundle.files.items():
-            entry = ZipInfo(f"{folder_name}/{path}")
-            entry.external_attr = 0o100644 << 16
-            archive.writestr(entry, text, ZIP_DEFLATED)
-    return content.getvalue()
+    return zip_of(folder_name, bundle.files)
 
 
 def _unchanged_files(folder: Path) -> set[Path]:

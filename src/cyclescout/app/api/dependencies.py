@@ -8,8 +8,8 @@ from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from cyclescout.app.api.bodies import TableRoute
 from cyclescout.app.api.problems import documented
 from cyclescout.app.limits import MAX_PAGE_ITEMS
+from cyclescout.app.pairs import axis_values
 from cyclescout.app.service.context import Service
-from cyclescout.common.errors import InputError
 from cyclescout.explorer.spaces.space import Value
 
 API_PREFIX = "/api/v1"
@@ -49,13 +49,7 @@ async def _axes(
         list[str] | None, Query(description="`NAME=V1,V2` takes only these values of an axis. May be repeated.")
     ] = None,
 ) -> dict[str, list[Value]]:
-    chosen: dict[str, list[Value]] = {}
-    for text in axis or ():
-        name, _, values = text.partition("=")
-        if not values.strip(", "):
-            raise InputError(f"axis takes a name and values, as in NAME=V1,V2, not {text[:80]!r}.")
-        chosen.setdefault(name.strip(), []).extend(values.replace(",", " ").split())
-    return chosen
+    return axis_values("axis", axis)
 
 
 TheService = Annotated[Service, Depends(_service)]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cyclescout.app.pairs import axis_values, named_values
 from cyclescout.common.errors import InputError
 
 if TYPE_CHECKING:
@@ -59,11 +60,8 @@ def options_from(
     from cyclescout.explorer.keys import read_chain, read_key, read_key_file
     from cyclescout.explorer.options import Options
 
-    chosen: dict[str, list[str]] = {}
-    for name, values in named_values("--axis", axes, "radix=32,256"):
-        chosen.setdefault(name, []).extend(values.replace(",", " ").split())
     given |= {
-        "axes": chosen,
+        "axes": axis_values("--axis", axes),
         "settings": dict(named_values("--set", settings, "role=server")),
         "key": key and read_key(read_key_file(key), str(key)),
         "chain": chain and read_chain(read_key_file(chain), str(chain)),
@@ -91,13 +89,3 @@ def simulated_target_from(given: str) -> "Target":
     from cyclescout.app.service.checks import simulated_target
 
     return simulated_target(target_from(given))
-
-
-def named_values(flag: str, texts: Sequence[str] | None, example: str) -> list[tuple[str, str]]:
-    pairs = []
-    for text in texts or ():
-        name, _, value = text.partition("=")
-        if not value.strip(", "):
-            raise InputError(f"{flag} takes a name and a value, as in {example}, not {text[:80]!r}.")
-        pairs.append((name.strip(), value.strip()))
-    return pairs

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from io import BytesIO
 from itertools import groupby
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from cyclescout.common.cache import digest
+from cyclescout.common.files import zip_of
 from cyclescout.explorer.spaces import space_named
 from cyclescout.macromodels.plan import LEAN, Stimulus, demands_of, plan_stimuli
 from cyclescout.native.calls import Run
@@ -57,11 +56,7 @@ class Bench:
             (folder / name).write_bytes(content)
 
     def zipped(self) -> bytes:
-        packed = BytesIO()
-        with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
-            for name, content in self.files().items():
-                archive.writestr(f"cyclescout-bench/{name}", content)
-        return packed.getvalue()
+        return zip_of("cyclescout-bench", self.files())
 
 
 def library_id(space: str) -> str:

@@ -16,9 +16,9 @@ from cyclescout.app.cli.arguments import (
     TargetOption,
     TopOption,
     WorkloadArgument,
-    named_values,
     options_from,
 )
+from cyclescout.app.pairs import named_values
 from cyclescout.common.errors import InputError
 
 
