@@ -46,12 +46,14 @@ class SwipeSweep:
     widths: tuple[Width, ...]
 
 
-def sweep_swipe(target: Target | Host | str | Path, cipher: str = "des", progress: Progress = silent) -> SwipeSweep:
+def sweep_swipe(
+    target: Target | Board | Host | str | Path, cipher: str = "des", progress: Progress = silent
+) -> SwipeSweep:
     """At every width that the target offers."""
     ciphers = {each.name: each for each in des.PRIMITIVES}
     if cipher not in ciphers:
         raise unknown_name("bitsliced cipher", cipher, ciphers)
-    loaded = target if isinstance(target, Target | Host) else load_any_target(target)
+    loaded = target if isinstance(target, Target | Board | Host) else load_any_target(target)
     if isinstance(loaded, Board):
         raise InputError(f"{loaded.name} is a board, known only by its readings, so it cannot run a sweep.")
     timer = _Timer(ciphers[cipher], HostMeter() if isinstance(loaded, Host) else Simulator(loaded))

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from cyclescout.app.cli.arguments import JsonFlag, SeedOption, TargetOption, options_from
+from cyclescout.app.cli.arguments import JsonFlag, SeedOption, TargetOption, options_from, simulated_target_from
 
 
 def reproduce(
@@ -23,9 +23,9 @@ def reproduce(
     from cyclescout.app.cli.views.reproduction import print_reproduction
     from cyclescout.app.reports.reproduction import as_html
     from cyclescout.common.files import make_folder, write_whole
-    from cyclescout.explorer import load_target, reproduction
+    from cyclescout.explorer import reproduction
 
-    loaded, checked = load_target(target), options_from(seed=seed)
+    loaded, checked = simulated_target_from(target), options_from(seed=seed)
     make_folder(output)
     with progress_bars() as progress:
         found = reproduction.reproduce(loaded, checked.seed, progress)

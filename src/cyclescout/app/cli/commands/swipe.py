@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from cyclescout.app.cli.arguments import JsonFlag, TargetOption
+from cyclescout.app.cli.arguments import JsonFlag, TargetOption, target_from
 
 
 def swipe(
@@ -18,5 +18,5 @@ def swipe(
     from cyclescout.explorer.swipe import sweep_swipe
 
     with progress_bars() as progress:
-        sweep = sweep_swipe(target, cipher.strip().lower(), progress)
+        sweep = sweep_swipe(target_from(target), cipher.strip().lower(), progress)
     (print_json if json else print_swipe)(sweep)
