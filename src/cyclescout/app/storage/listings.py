@@ -106,8 +106,10 @@ def list_explorations(
 
 
 def resolve_id(session: Session, *, prefix: str) -> str:
-    """The one exploration whose id starts so."""
+    """The one exploration whose id starts so or, for `latest`, the newest."""
     prefix = prefix.strip().lower()
+    if prefix == "latest" and (newest := list_explorations(session, limit=1).items):
+        return newest[0].id
     query = select(JobRow.id).where(JobRow.kind == "exploration", JobRow.id.startswith(prefix)).limit(2)
     found = session.scalars(query).all() if is_id(prefix) and len(prefix) >= _SHORTEST_PREFIX else []
     if not found:

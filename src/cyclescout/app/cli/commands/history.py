@@ -25,7 +25,7 @@ def list_stored(
 
 
 def show(
-    exploration_id: Annotated[str, typer.Argument(metavar="ID", help="Its first four characters may be enough.")],
+    exploration_id: Annotated[str, typer.Argument(metavar="ID", help="An id, its first characters, or latest.")],
     stage: Annotated[str | None, typer.Option(metavar="S", help="Show this stage alone.")] = None,
     config: Annotated[
         str | None, typer.Option(metavar="ID", help="With --stage: break this row down by routine.")
