@@ -157,6 +157,13 @@ def test_a_row_is_tested_for_constant_time_as_it_is_exported():
         export_c(replace(result, stages=(replace(result.stages[0], winner=row),)))
 
 
+def test_an_export_says_so_if_the_ranking_had_another_compiler(small):
+    made = replace(small_exploration().provenance, compiler="my-gcc (any) 12.2")
+    bundle = export_c(replace(small_exploration(), provenance=made), {"public": None}, allow_undeployable=True)
+    assert "export with --gcc my-gcc." in bundle.files["README.md"]
+    assert (len(bundle.notes), small[0].notes) == (1, ())
+
+
 def test_the_papers_winners_need_the_override_and_then_pass_their_test(exploration, tmp_path):
     with pytest.raises(NotDeployableError, match="verify-ca is not deployable"):
         export_c(exploration)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from cyclescout.explorer.spaces.space import Stage
+from cyclescout.explorer.spaces.space import Concern, Stage
 from cyclescout.native.calls import Run
 from cyclescout.native.meters.simulator import Simulator
 
@@ -35,6 +35,12 @@ def find_leak(simulator: Simulator, runs: Sequence[Run]) -> Leak | None:
             found = simulator.first_difference(first, other)
             return Leak(_PLURALS[found.kind], found.function or "its code") if found else Leak("cycles", "its code")
     return None
+
+
+def marks(concerns: Sequence[Concern], leak: Leak | None) -> tuple[bool, tuple[str, ...]]:
+    """Whether a row is deployable, and its warnings, by its own test and no other row's."""
+    found = (*concerns, Concern(leak.warning)) if leak else concerns
+    return not any(each.prevents_deployment for each in found), tuple(each.warning for each in found)
 
 
 def verdict(stage: Stage, leak: Leak | None, *, is_tested: bool) -> ConstantTime:

@@ -68,13 +68,7 @@ class Row:
         """How far the estimate lies above the simulation or measurement."""
         return None if self.basis == "estimated" else 100 * (self.estimated_cycles / self.cycles - 1)
 
-    def simulated(
-        self,
-        cycles: int,
-        constant_time: ConstantTime = "untested",
-        leak: str | None = None,
-        longest_gap_cycles: int | None = None,
-    ) -> Self:
+    def simulated(self, cycles: int, longest_gap_cycles: int | None) -> Self:
         """The row once it is simulated."""
         ratio, energy = cycles / self.cycles, self.estimated_energy_uj
         return replace(
@@ -83,10 +77,13 @@ class Row:
             longest_gap_cycles=longest_gap_cycles,
             estimated_time_ms=ratio * self.estimated_time_ms,
             estimated_energy_uj=None if energy is None else ratio * energy,
-            constant_time=self.constant_time if constant_time == "untested" else constant_time,
-            deployable=self.deployable and not leak,
-            warnings=tuple(dict.fromkeys((*self.warnings, leak))) if leak else self.warnings,
         )
+
+    def tested(self, constant_time: ConstantTime, deployable: bool, warnings: tuple[str, ...]) -> Self:
+        """The row's own verdict takes the place of any suspicion that another row's failure cast on it."""
+        if constant_time not in ("passed", "failed"):
+            return self
+        return replace(self, constant_time=constant_time, deployable=deployable, warnings=warnings)
 
 
 @dataclass(frozen=True, slots=True)
@@ -214,6 +211,11 @@ class Provenance:
     compiler: str
     compiler_flags: tuple[str, ...]
     cyclescout_version: str
+
+    @property
+    def gcc(self) -> str | None:
+        """The name of the user's GCC, if that built the code. A board's compiler is its own, and left no flags."""
+        return self.compiler.partition(" ")[0] if self.compiler_flags and "ziglang" not in self.compiler else None
 
 
 @dataclass(frozen=True, slots=True)

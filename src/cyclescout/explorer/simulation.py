@@ -6,7 +6,7 @@ from pathlib import Path
 from time import perf_counter
 
 from cyclescout.common.errors import InputError, suggestion
-from cyclescout.explorer.constant_time import ConstantTime, find_leak, verdict
+from cyclescout.explorer.constant_time import ConstantTime, find_leak, marks, verdict
 from cyclescout.explorer.keys import RsaPrivateKey
 from cyclescout.explorer.options import Options
 from cyclescout.explorer.spaces import SPACES
@@ -35,6 +35,9 @@ class SimulatedRow:
     cycles_by_routine: dict[str, int]
     output_hex: str
     simulate_s: float
+    compiler: str
+    deployable: bool
+    warnings: tuple[str, ...]
     constant_time: ConstantTime = "untested"
     leak: str | None = None
     """Where the test failed."""
@@ -71,12 +74,13 @@ def simulate(
     task = space.task(adjusted, options.seed, private_key if _computes_with(private_key, space, stated) else None)
     run = task.run(configuration)
     simulator = Simulator(target)
-    simulator.image_of(run.part)
+    image = simulator.image_of(run.part)
     start = perf_counter()
     found = simulator.simulate(run, _CYCLE_LIMIT)
     seconds = perf_counter() - start
     secret_runs = task.secret_runs(configuration) if test_constant_time else ()
     leak = find_leak(simulator, secret_runs) if secret_runs else None
+    deployable, warnings = marks(task.concerns(configuration), leak)
     return SimulatedRow(
         config=configuration.config,
         cycles=found.cycles,
@@ -87,6 +91,9 @@ def simulate(
         cycles_by_routine=dict(sorted(found.cycles_by_routine.items(), key=lambda item: -item[1])),
         output_hex=found.output.hex(),
         simulate_s=seconds,
+        compiler=image.build.compiler,
+        deployable=deployable,
+        warnings=warnings,
         constant_time=verdict(adjusted, leak, is_tested=bool(secret_runs)),
         leak=leak.warning if leak else None,
         longest_gap_cycles=found.longest_gap_cycles,

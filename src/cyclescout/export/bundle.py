@@ -9,7 +9,7 @@ from typing import Any
 
 from cyclescout.explorer.boards.schema import target_or_board
 from cyclescout.explorer.host import is_host
-from cyclescout.explorer.results import Exploration, Row
+from cyclescout.explorer.results import Exploration, Provenance, Row
 from cyclescout.export.choice import choose_rows
 from cyclescout.export.figures import Figures, build_files, code_bytes, row_figures, simulate_stages
 from cyclescout.export.interfaces import interface_for
@@ -41,6 +41,7 @@ class Bundle:
     rows: dict[str, Row]
     figures: dict[str, Figures]
     """Both by stage."""
+    notes: tuple[str, ...] = ()
 
 
 def export_c(
@@ -57,7 +58,8 @@ def export_c(
     stages = [interface_for(each) for each in chosen]
 
     build = Toolchain.of(simulator.target) if simulator else Toolchain.measured_with(made.compiler, made.compiler_flags)
-    context = _context(exploration, stages) | {"build": build, "is_simulated": simulator is not None}
+    notes = _notes(made, build)
+    context = _context(exploration, stages) | {"build": build, "is_simulated": simulator is not None, "notes": notes}
     figures, total_code_bytes, helpers = {stage.name: row_figures(stage) for stage in stages}, None, {}
     files = _c_files(stages, context | {"figures": figures})
     sources = [path for path in files if path.startswith("src/") and path.endswith(".c")]
@@ -76,7 +78,14 @@ def export_c(
     files |= helpers | {path_for(name): rendered(name, context) for name in _BUILD_FILES}
     files["LICENSE"] = distribution("cyclescout").read_text("licenses/LICENSE") or "MIT\n"
     files[MANIFEST] = _manifest(files, stages, context)
-    return Bundle(dict(sorted(files.items())), {stage.name: stage.row for stage in stages}, figures)
+    return Bundle(dict(sorted(files.items())), {stage.name: stage.row for stage in stages}, figures, notes)
+
+
+def _notes(made: Provenance, build: Toolchain) -> tuple[str, ...]:
+    if made.compiler == build.compiler:
+        return ()
+    remedy = f" To use that one, export with --gcc {made.gcc}." if made.gcc else ""
+    return (f"The ranking was made with another compiler, {made.compiler}, so its winners may not win here.{remedy}",)
 
 
 def _context(exploration: Exploration, stages: Sequence[Interface]) -> dict[str, Any]:
@@ -122,6 +131,7 @@ def _manifest(files: Mapping[str, str], stages: Sequence[Interface], context: Ma
         "cyclescout_version": context["version"],
         "compiler": context["build"].compiler,
         "compiler_flags": context["build"].flags,
+        "notes": context["notes"],
         "stages": [described(stage) for stage in stages],
         "sha256": {path: sha256(text.encode()).hexdigest() for path, text in sorted(files.items())},
     }

@@ -1,14 +1,14 @@
 """The rows of an exploration that are to be exported, checked that they may be."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from cyclescout.common.documents import validate
 from cyclescout.common.errors import InputError
-from cyclescout.explorer.constant_time import find_leak
+from cyclescout.explorer.constant_time import find_leak, marks
 from cyclescout.explorer.results import Exploration, Row, StageResult
 from cyclescout.explorer.spaces import SPACES
-from cyclescout.explorer.spaces.space import Configuration, Stage, Task
+from cyclescout.explorer.spaces.space import Concern, Configuration, Stage, Task
 from cyclescout.explorer.workloads import Workload
 from cyclescout.explorer.workloads.stages import resolve_stages
 from cyclescout.export.c_text import c_identifier
@@ -33,6 +33,10 @@ class ChosenRow:
     choices: tuple[str, ...]
     """Its parameters in plain words."""
 
+    @property
+    def concerns(self) -> Sequence[Concern]:
+        return self.task.concerns(self.configuration)
+
 
 def choose_rows(
     exploration: Exploration,
@@ -50,7 +54,8 @@ def choose_rows(
         row = result.row_named(config.strip().lower()) if config else result.winner
         chosen.append(_chosen(result, stated[result.name], row, exploration.seed, {each.identifier for each in chosen}))
     if not allow_undeployable:
-        _refuse_undeployable(chosen)
+        # Before the tests, which take long and can clear only what an earlier test cast on a row.
+        _refuse_undeployable(each for each in chosen if any(one.prevents_deployment for one in each.concerns))
     if simulator:
         compiler = compiler_for(simulator.target.instruction_set).version
         is_same_code = (provenance.source_hash, provenance.compiler) == (source_hash(), compiler)
@@ -76,13 +81,11 @@ def _tested(chosen: ChosenRow, simulator: Simulator, *, trusts_row: bool) -> Cho
     row = chosen.row
     if (trusts_row and row.constant_time != "untested") or not (runs := chosen.task.secret_runs(chosen.configuration)):
         return chosen
-    if leak := find_leak(simulator, runs):
-        warnings = tuple(dict.fromkeys((*row.warnings, leak.warning)))
-        return replace(chosen, row=replace(row, constant_time="failed", deployable=False, warnings=warnings))
-    return replace(chosen, row=replace(row, constant_time="passed"))
+    leak = find_leak(simulator, runs)
+    return replace(chosen, row=row.tested("failed" if leak else "passed", *marks(chosen.concerns, leak)))
 
 
-def _refuse_undeployable(chosen: list[ChosenRow]) -> None:
+def _refuse_undeployable(chosen: Iterable[ChosenRow]) -> None:
     for each in chosen:
         if not each.row.deployable:
             raise NotDeployableError(

@@ -34,10 +34,11 @@ def test_the_command_writes_a_folder_that_passes_its_own_test(export, tmp_path):
     assert "--allow-undeployable" in refusal
     assert not (tmp_path / "my firmware").exists()
 
-    export("--output", "my firmware", "--allow-undeployable", "--config", f"private={private.conventional.config}")
+    chosen = ("--allow-undeployable", "--config", f"private={private.conventional.config}")
+    printed = export("--output", "my firmware", *chosen, "--json").stdout
     folder = tmp_path / "my firmware"
     wanted = {"public": public.winner.config, "private": private.conventional.config}
-    assert configs_in((folder / "manifest.json").read_text()) == wanted
+    assert configs_in((folder / "manifest.json").read_text()) == configs_in(printed) == wanted
     assert run(require("make"), "-s", "-j2", "test", "CFLAGS=-O0", folder=folder) == "public: ok\nprivate: ok\n"
 
 

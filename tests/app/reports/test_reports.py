@@ -15,6 +15,8 @@ from cyclescout.app.reports import repeat
 from cyclescout.app.reports.formats import FORMATS
 from cyclescout.app.storage.explorations import load_exploration
 from cyclescout.explorer import Options, explore
+from cyclescout.native.toolchain.cross import find_gcc
+from tests.support.packages import require
 from tests.support.site import FORMULA, PIPE, SCRIPT, enlarged, store, store_batch
 
 TWO_MEGABYTES = 2_000_000
@@ -160,6 +162,15 @@ def test_the_command_in_a_report_repeats_the_run(stored, cyclescout, tmp_path):
     assert all(again[key] == first.as_json()[key] for key in ("workload", "target", "seed", "stages", "totals"))
 
 
+def test_the_command_names_the_users_gcc_and_no_other_compiler(exploration):
+    def command(**changes):
+        return repeat.recipe_of(replace(exploration, provenance=replace(exploration.provenance, **changes))).command
+
+    gcc = find_gcc(require("gcc-riscv64-unknown-elf", "riscv64-unknown-elf-gcc")).version
+    assert command(compiler=gcc) == command() + " --gcc riscv64-unknown-elf-gcc"
+    assert command(compiler="GCC 13 on a board", compiler_flags=()) == command()
+
+
 def test_the_api_names_what_is_wrong(stored):
     queued = stored.client.post("/api/v1/explorations", json={"workload": "ssl-handset", "target": "handset"}).json()
     for path, status, words in (
@@ -178,6 +189,7 @@ def test_export_writes_what_the_api_gives(stored, cyclescout, tmp_path, monkeypa
     cyclescout("export", stored.batch, "--output", "batch.MD")
     assert (tmp_path / "batch.MD").read_bytes() == stored.report("batches", stored.batch, "md").content
     assert f"ssl-handset-handset-{stored.paper}.html" in cyclescout("export", stored.paper).stdout
+    assert json.loads(cyclescout("export", stored.odd, "--output", "odd.md", "--json").stdout) == {"path": "odd.md"}
     assert json.loads(cyclescout("export", stored.odd, "--format", "json", "--output", "-").stdout)["seed"] == 7
 
 

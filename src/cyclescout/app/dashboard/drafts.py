@@ -177,7 +177,7 @@ class Draft:
         spec = plan_exploration(session, request=self.request)
         self.counts = _counts(spec.model_dump_json(exclude={"options": _UNCOUNTED}))
         workload, target = (each.model_dump(mode="json", exclude_none=True) for each in (spec.workload, spec.target))
-        self.recipe = repeat.recipe([(workload, target, spec.options)])
+        self.recipe = repeat.recipe([(workload, target, spec.options, None)])
 
     def _plan_batch(self, session: Session, body: dict[str, Any]) -> None:
         body |= {name: numbers(self.fields.get(name, "")) for name in ("bits", "seeds")}

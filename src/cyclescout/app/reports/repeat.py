@@ -29,8 +29,8 @@ class Recipe:
     """Those that the command reads, by name."""
 
 
-def recipe(runs: Iterable[tuple[Mapping[str, Any], Mapping[str, Any], Options]]) -> Recipe:
-    """Each run is a workload and a target, as their TOML files would give them, and its options.
+def recipe(runs: Iterable[tuple[Mapping[str, Any], Mapping[str, Any], Options, str | None]]) -> Recipe:
+    """Each run is a workload and a target, as their TOML files would give them, its options, and its GCC if any.
 
     A workload or target that is not built in as it stands gets a file, except a board: its readings are too many.
     """
@@ -43,9 +43,10 @@ def recipe(runs: Iterable[tuple[Mapping[str, Any], Mapping[str, Any], Options]])
         return names.setdefault(tomli_w.dumps(table), f"{kind}{number}.toml")
 
     commands = []
-    for workload, target, options in runs:
+    for workload, target, options, gcc in runs:
         words = ["cyclescout", "explore", argument("workload", workload, builtin_workloads)]
-        commands.append(shlex.join([*words, "--target", argument("target", target, builtin_targets), *_flags(options)]))
+        words += ["--target", argument("target", target, builtin_targets), *_flags(options)]
+        commands.append(shlex.join([*words, "--gcc", gcc] if gcc else words))
     return Recipe("\n".join(commands), {name: text for text, name in names.items()})
 
 
@@ -69,7 +70,8 @@ def today_words(options: Options) -> list[str]:
 
 
 def recipe_of(*results: Exploration) -> Recipe:
-    return recipe((each.provenance.workload, each.provenance.target, each.provenance.options) for each in results)
+    made = (each.provenance for each in results)
+    return recipe((each.workload, each.target, each.options, each.gcc) for each in made)
 
 
 def circumstances(result: Exploration) -> list[tuple[str, str]]:

@@ -128,12 +128,19 @@ def record_simulation(session: Session, *, exploration_id: str, stage: str, resu
     """Give it to every row of that program. Ranks, savings and totals stay as they were, each with its basis."""
     stored = session.get_one(ExplorationRow, exploration_id, with_for_update=True)
     summary = load_summary(session, exploration_id=exploration_id)
+    if result.compiler != (ranked_with := summary.result.provenance.compiler):
+        raise ConflictError(
+            f"The ranking is for the compiler {ranked_with}, and this worker has {result.compiler}. "
+            "Give it the same one, or explore again."
+        )
     before = load_stage(session, summary=summary, name=stage)
     program = before.row_named(result.config).program
 
     def updated(row: Row) -> Row:
-        found = result.cycles, result.constant_time, result.leak, result.longest_gap_cycles
-        return row.simulated(*found) if row.program == program else row
+        if row.program != program:
+            return row
+        simulated = row.simulated(result.cycles, result.longest_gap_cycles)
+        return simulated.tested(result.constant_time, result.deployable, result.warnings)
 
     stages = list(summary.result.stages)
     position = [each.name for each in stages].index(stage)

@@ -6,12 +6,13 @@ from typing import Annotated
 
 import typer
 
+from cyclescout.app.cli.arguments import GccOption, JsonFlag
 from cyclescout.common.errors import InputError
 
 
 def export(
     subject_id: Annotated[
-        str, typer.Argument(metavar="ID", help="An exploration's id or its first characters, or a batch's id.")
+        str, typer.Argument(metavar="ID", help="An exploration's id, its start, or latest; or a batch's id.")
     ],
     format_name: Annotated[
         str | None,
@@ -31,9 +32,12 @@ def export(
     allow_undeployable: Annotated[
         bool, typer.Option("--allow-undeployable", help="For c: also rows that must not be shipped.")
     ] = False,
+    gcc: GccOption = None,
+    json: JsonFlag = False,
 ) -> None:
     """Write a report of an exploration or a batch, or an exploration's winners as C."""
-    from cyclescout.app.cli.views.firmware import print_bundle
+    from cyclescout.app.cli.terminal import print_json
+    from cyclescout.app.cli.views.firmware import bundle_facts, print_bundle
     from cyclescout.app.errors import NotFoundError
     from cyclescout.app.reports import firmware
     from cyclescout.app.reports.formats import FORMAT_NAMES, FORMATS, format_named
@@ -49,8 +53,10 @@ def export(
     if extension and not format_name and extension not in FORMATS:
         raise InputError(f"No format has the extension .{extension[:20]}. Give --format: {', '.join(FORMAT_NAMES)}.")
     chosen = None if firmware.is_c(format_name) else format_named(format_name or extension or "html")
-    if chosen and (stage or config or allow_undeployable):
-        raise InputError("--stage, --config and --allow-undeployable are for --format c.")
+    if chosen and (stage or config or allow_undeployable or gcc):
+        raise InputError("--stage, --config, --allow-undeployable and --gcc are for --format c.")
+    if json and str(output) == "-":
+        raise InputError("--json and --output - both need standard output. For the JSON report, give --format json.")
     subject: StoredExploration | BatchResults
     with Database().transaction() as session:
         try:
@@ -58,21 +64,26 @@ def export(
         except NotFoundError:
             exploration_id = resolve_id(session, prefix=subject_id)
             subject = load_exploration(session, exploration_id=exploration_id, call_graphs=False)
+    bundle = None
     if chosen or isinstance(subject, BatchResults):
         report = (chosen or format_named(str(format_name))).report(subject)
     else:
         override = None if allow_undeployable else "--allow-undeployable"
         bundle = firmware.bundle_of(subject, stage or (), config or (), override)
-        if extension != "zip" and str(output) != "-":
-            folder = output if is_named else Path(firmware.folder_name(subject))
-            write_folder(bundle, folder)
-            print_bundle(bundle, folder)
-            return
         report = firmware.as_report(subject, bundle)
     if str(output) == "-":
         sys.stdout.buffer.write(report.content)
         return
-    path = output / report.file_name if output.is_dir() else output
-    make_folder(path.parent)
-    write_whole(path, report.content)
-    print(f"Wrote {path}")
+    if bundle and extension != "zip":
+        path = output if is_named else Path(Path(report.file_name).stem)
+        write_folder(bundle, path)
+    else:
+        path = output / report.file_name if output.is_dir() else output
+        make_folder(path.parent)
+        write_whole(path, report.content)
+    if json:
+        print_json({"path": path, **(bundle_facts(bundle) if bundle else {})})
+    elif bundle:
+        print_bundle(bundle, path)
+    else:
+        print(f"Wrote {path}")

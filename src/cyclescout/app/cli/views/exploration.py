@@ -8,9 +8,11 @@ from rich.text import Text
 
 from cyclescout.app.cli.terminal import console, table
 from cyclescout.app.cli.views.units import bytes_or_unknown, time_and_energy
+from cyclescout.app.reports import summary
 from cyclescout.app.reports.messages import message_tables
 from cyclescout.explorer.host import is_host
 from cyclescout.explorer.results import Exploration, Row, StageResult
+from cyclescout.explorer.simulation import SimulatedRow
 
 
 def print_exploration(exploration_id: str, result: Exploration, stages: Sequence[StageResult], top: int) -> None:
@@ -29,19 +31,12 @@ def print_exploration(exploration_id: str, result: Exploration, stages: Sequence
         out.print("", Text(each.title, "bold"), each.note, lines, sep="\n")
 
     totals = table("All stages", f">Cycles ({result.totals_basis})", ">Estimated", ">Saving")
-    for name, cycles in (
-        ("Conventional", result.totals.conventional),
-        ("Fixed: the first stage's winner", result.totals.fixed),
-        ("Adaptive: each stage's own", result.totals.adaptive),
-    ):
-        if cycles is None:
-            totals.add_row(name, "not allowed in every stage")
+    for total in summary.totals(result):
+        if total.cycles is None:
+            totals.add_row(total.name, "not allowed in every stage")
         else:
-            saving = 100 * (1 - cycles / result.totals.conventional)
-            cost = time_and_energy(result.milliseconds(cycles), result.microjoules(cycles))
-            totals.add_row(name, f"{cycles:,}", cost, f"{saving:.1f} %")
-    if today := result.totals.today:
-        totals.add_row("Today, as you gave it", f"{today:,}", f"{result.milliseconds(today):,.2f} ms")
+            cost = time_and_energy(result.milliseconds(total.cycles), result.microjoules(total.cycles))
+            totals.add_row(f"{total.name}: {total.meaning}", f"{total.cycles:,}", cost, f"{total.saving_percent:.1f} %")
     out.print("", totals, "", sep="\n")
     _print_footprint(out, result)
     for note in result.notes:
@@ -127,7 +122,7 @@ def _confirmed_cycles(row: Row) -> str:
     return "" if row.basis == "estimated" else f"{row.cycles:,}{spread}"
 
 
-def print_warnings(out: Console, row: Row) -> None:
+def print_marks(out: Console, row: Row | SimulatedRow) -> None:
     if row.constant_time == "passed":
         out.print("It passed the constant-time test on this target.")
     elif row.constant_time == "untested" and row.deployable:
@@ -135,6 +130,10 @@ def print_warnings(out: Console, row: Row) -> None:
     if row.warnings:
         out.print("Warnings:" if row.deployable else "Not deployable:", style="yellow")
         _print_list(out, row.warnings)
+
+
+def print_warnings(out: Console, row: Row) -> None:
+    print_marks(out, row)
     if row.broken_limits:
         out.print("Breaks a limit:", style="red")
         _print_list(out, row.broken_limits)

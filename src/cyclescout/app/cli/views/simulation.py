@@ -1,6 +1,7 @@
 """One simulated run."""
 
 from cyclescout.app.cli.terminal import console, table
+from cyclescout.app.cli.views.exploration import print_marks
 from cyclescout.explorer.simulation import SimulatedRow
 
 _ROUTINES_SHOWN = 10
@@ -11,8 +12,7 @@ def print_simulation(row: SimulatedRow) -> None:
     out.print(f"{row.config}: {row.cycles:,} cycles, {row.milliseconds:,.2f} ms (simulated)", style="bold")
     out.print(f"{row.instructions:,} instructions, simulated in {row.simulate_s:.2f} s")
     out.print(f"It wrote {row.workspace_bytes:,} bytes of workspace and {row.stack_bytes:,} of stack.")
-    if row.constant_time in ("passed", "failed"):
-        out.print(row.leak or "It passed the constant-time test on this target.")
+    print_marks(out, row)
     routines = table("Costliest routines", ">Own cycles", ">Share")
     for routine, cycles in list(row.cycles_by_routine.items())[:_ROUTINES_SHOWN]:
         routines.add_row(routine, f"{cycles:,}", f"{100 * cycles / row.cycles:.1f} %")
