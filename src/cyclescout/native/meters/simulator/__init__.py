@@ -1,7 +1,7 @@
 """The instruction-set simulator: Unicorn executes the compiled code, and our timing model counts its cycles."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +10,7 @@ from threading import Lock
 from typing import Final
 
 from cyclescout.common.cache import digest, folder_digest
+from cyclescout.common.errors import RunawayError
 from cyclescout.native import isa
 from cyclescout.native.calls import Run
 from cyclescout.native.library import PUBLIC_KEY, ROUTINE_PREFIX, Part, source_hash
@@ -106,15 +107,19 @@ class Simulator:
     def observe(self, run: Run) -> Observation:
         """Runs whose arguments have the same sizes find them at the same addresses, so they can be compared."""
         observer = Observer()
-        return Observation(self._watch(run, observer).cycles, *observer.digests)
+        with self._load(run.part).observing.borrowed() as machine:
+            return Observation(machine.run(run, DEFAULT_CYCLE_LIMIT, observer).cycles, *observer.digests)
 
-    def first_difference(self, first: Run, second: Run) -> Difference | None:
-        """Where the runs' observations part, if they do."""
-        if (event := first_differing_event(self._watch, first, second)) is None:
+    def first_difference(self, first: Run, second: Run, within_cycles: int = DEFAULT_CYCLE_LIMIT) -> Difference | None:
+        """Where the runs' observations part, if they do so that soon."""
+
+        def watch(run: Run, observer: Observer) -> bool:
+            with self._load(run.part).observing.borrowed() as machine, suppress(RunawayError):
+                machine.run(run, within_cycles, observer)
+                return True
+            return False
+
+        if (event := first_differing_event(watch, first, second)) is None:
             return None
         kind, address = event
         return Difference(kind, self._load(first.part).observing.coster.function_at(address), address)
-
-    def _watch(self, run: Run, observer: Observer) -> Simulation:
-        with self._load(run.part).observing.borrowed() as machine:
-            return machine.run(run, DEFAULT_CYCLE_LIMIT, observer)

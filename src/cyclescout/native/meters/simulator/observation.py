@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import zip_longest
 from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
 
 from cyclescout.native.calls import Run
 from cyclescout.native.meters.simulator.engine import Checkpoint, Observer
@@ -34,20 +36,30 @@ class Difference:
 
 
 def first_differing_event(
-    watch: Callable[[Run, Observer], object], first: Run, second: Run
+    watch: Callable[[Run, Observer], bool], first: Run, second: Run
 ) -> tuple[EventKind, int] | None:
-    """Its kind and the address of its instruction. One pass over each run finds the stretch, and a second the event."""
+    """Its kind and the address of its instruction. One pass over each run finds the stretch, and a second the event.
 
-    def kept(run: Run, start: int, stride: int) -> list[tuple[int, int, int]]:
+    `watch` says whether the run came to its end. Runs that it cut short are compared as far as both went.
+    """
+    ended = []
+
+    def kept(run: Run, start: int, stride: int) -> NDArray[np.void]:
         checkpoints = (Checkpoint * _CHECKPOINTS)()
         observer = Observer(next_kept=start, stride=stride, capacity=_CHECKPOINTS, checkpoints=checkpoints)
-        watch(run, observer)
-        return [(each.digest, each.kind, each.address) for each in checkpoints[: observer.kept]]
+        ended.append(watch(run, observer))
+        return np.frombuffer(checkpoints, np.dtype(Checkpoint), observer.kept)
 
-    coarse = zip(*(kept(run, _CHECKPOINTS - 1, _CHECKPOINTS) for run in (first, second)), strict=False)
-    start = _CHECKPOINTS * sum(one == other for one, other in coarse)
-    for one, other in zip_longest(*(kept(run, start, 1) for run in (first, second))):
-        if one != other:
-            _, kind, address = one or other
-            return EVENT_KINDS[kind], address
+    start = _CHECKPOINTS * _equal_count(*(kept(run, _CHECKPOINTS - 1, _CHECKPOINTS) for run in (first, second)))
+    one, other = (kept(run, start, 1) for run in (first, second))
+    equal = _equal_count(one, other)
+    rests = [events[equal] for events in (one, other) if equal < len(events)]
+    if len(rests) == 2 or (rests and all(ended)):
+        return EVENT_KINDS[rests[0]["kind"]], int(rests[0]["address"])
     return None
+
+
+def _equal_count(one: NDArray[np.void], other: NDArray[np.void]) -> int:
+    """Each digest covers all events before it, so those that are equal come first."""
+    length = min(len(one), len(other))
+    return int(np.count_nonzero(one[:length] == other[:length]))
