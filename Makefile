@@ -39,4 +39,5 @@ $(BIN)/uv:
 
 .venv/installed: pyproject.toml requirements.txt | $(BIN)/uv
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --requirement requirements.txt --editable .
+	$(BIN)/python -m compileall -q src
 	touch $@

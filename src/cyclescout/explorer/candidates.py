@@ -90,7 +90,10 @@ class Candidates:
 @cache
 def spaces_fingerprint() -> str:
     """A hash of the code that turns a stage into traces."""
-    return digest(tracer_fingerprint(), folder_digest(Path(__file__).parent, ".py"))
+    here = Path(__file__)
+    modules = (here.with_name(name).read_bytes() for name in (here.name, "calibration.py", "lengths.py"))
+    folders = (folder_digest(here.with_name(name), ".py") for name in ("spaces", "keys", "boards"))
+    return digest(tracer_fingerprint(), *modules, *folders)
 
 
 def list_candidates(

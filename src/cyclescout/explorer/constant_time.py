@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from cyclescout.common.parallel import parallel_map
 from cyclescout.explorer.spaces.space import Concern, Stage
 from cyclescout.native.calls import Run
-from cyclescout.native.meters.simulator import Simulator
+from cyclescout.native.meters.simulator import Difference, Simulator
 
 ConstantTime = Literal["passed", "failed", "untested", "no-secret"]
 
 _PLURALS = {"branch": "branches", "address": "addresses", "timing": "cycles"}
+_EARLY_PART = 32
+"""This part of an exponentiation takes it past its table of powers."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,14 +29,16 @@ class Leak:
         return f"It failed the constant-time test on this target: the {self.what} of {self.function} depend on secrets."
 
 
-def find_leak(simulator: Simulator, runs: Sequence[Run]) -> Leak | None:
-    """The runs differ only in their secrets."""
+def find_leak(simulator: Simulator, runs: Sequence[Run], cycles: int | None = None) -> Leak | None:
+    """The runs differ only in their secrets. Given what one takes, a leak near the start spares running them whole."""
     first, *others = runs
-    expected = simulator.observe(first)
-    for other in others:
-        if simulator.observe(other) != expected:
+    if cycles and (found := simulator.first_difference(first, others[0], cycles // _EARLY_PART)):
+        return _leak_at(found)
+    expected, *observed = parallel_map(simulator.observe, runs)
+    for other, observation in zip(others, observed, strict=True):
+        if observation != expected:
             found = simulator.first_difference(first, other)
-            return Leak(_PLURALS[found.kind], found.function or "its code") if found else Leak("cycles", "its code")
+            return _leak_at(found) if found else Leak("cycles", "its code")
     return None
 
 
@@ -41,6 +46,10 @@ def marks(concerns: Sequence[Concern], leak: Leak | None) -> tuple[bool, tuple[s
     """Whether a row is deployable, and its warnings, by its own test and no other row's."""
     found = (*concerns, Concern(leak.warning)) if leak else concerns
     return not any(each.prevents_deployment for each in found), tuple(each.warning for each in found)
+
+
+def _leak_at(difference: Difference) -> Leak:
+    return Leak(_PLURALS[difference.kind], difference.function or "its code")
 
 
 def verdict(stage: Stage, leak: Leak | None, *, is_tested: bool) -> ConstantTime:

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from cyclescout.explorer.constant_time import ConstantTime, Leak, verdict
 from cyclescout.explorer.priced import PricedStage
-from cyclescout.native.meters import Simulation
 from cyclescout.native.meters.host import Reading
 
 
@@ -35,9 +34,9 @@ class Evidence:
         self.measured[program] = reading
         self._note_error(program, reading.cycles)
 
-    def add_simulation(self, program: str, simulation: Simulation) -> None:
-        cycles = self.simulated[program] = simulation.cycles
-        self.longest_gaps[program] = simulation.longest_gap_cycles
+    def add_simulation(self, program: str, cycles: int, longest_gap_cycles: int | None) -> None:
+        self.simulated[program] = cycles
+        self.longest_gaps[program] = longest_gap_cycles
         self._note_error(program, cycles)
 
     def _note_error(self, program: str, cycles: int) -> None:

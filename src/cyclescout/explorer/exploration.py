@@ -81,7 +81,7 @@ def explore(
         count = max(count, FEWEST_LEADERS) if count and isinstance(target, Host) else count
         evidence = {stage: Evidence(stage, observed_error=known_error) for stage in priced}
         selector = Selector(evidence, options, limits, count)
-        orders = _settle(selector, Verifier(meter, evidence, progress) if meter and count else None)
+        orders = _settle(selector, Verifier(meter, evidence, cache, progress) if meter and count else None)
     ranked = {stage: rank_stage(stage, order, selector) for stage, order in orders.items()}
     with watch.timing("trace_s"):
         results = with_lengths(ranked, cache)

@@ -79,7 +79,7 @@ def simulate(
     found = simulator.simulate(run, _CYCLE_LIMIT)
     seconds = perf_counter() - start
     secret_runs = task.secret_runs(configuration) if test_constant_time else ()
-    leak = find_leak(simulator, secret_runs) if secret_runs else None
+    leak = find_leak(simulator, secret_runs, found.cycles) if secret_runs else None
     deployable, warnings = marks(task.concerns(configuration), leak)
     return SimulatedRow(
         config=configuration.config,

@@ -4,14 +4,19 @@ On `host` their cycles are measured, and their constant time stays untested.
 """
 
 from collections.abc import Iterable, Mapping
-from functools import partial
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
 
+from pydantic import TypeAdapter
+
+from cyclescout.common.cache import Cache, digest
 from cyclescout.common.parallel import parallel_map
 from cyclescout.common.progress import Progress
-from cyclescout.explorer.constant_time import find_leak
+from cyclescout.explorer import constant_time
+from cyclescout.explorer.constant_time import Leak, find_leak
 from cyclescout.explorer.evidence import Evidence
 from cyclescout.explorer.priced import PricedStage
-from cyclescout.native.meters import Simulation
 from cyclescout.native.meters.host import HostMeter
 from cyclescout.native.meters.simulator import Simulator
 
@@ -21,12 +26,26 @@ _RUNAWAY_FACTOR = 4
 Program = tuple[PricedStage, str]
 
 
+@dataclass(frozen=True, slots=True)
+class _Finding:
+    cycles: int
+    longest_gap_cycles: int | None
+    is_tested: bool
+    leak: Leak | None
+
+
+_FINDINGS = TypeAdapter(list[_Finding])
+
+
 class Verifier:
+    """The simulator always finds the same, so its findings are cached. Measurements never are."""
+
     def __init__(
-        self, meter: Simulator | HostMeter, evidence: Mapping[PricedStage, Evidence], progress: Progress
+        self, meter: Simulator | HostMeter, evidence: Mapping[PricedStage, Evidence], cache: Cache, progress: Progress
     ) -> None:
         self._meter = meter
         self._evidence = evidence
+        self._cache = cache
         self._progress = progress
 
     def verify(self, wanted: Iterable[Program]) -> bool:
@@ -49,27 +68,27 @@ class Verifier:
     def _simulate_all(self, simulator: Simulator, pending: list[Program]) -> None:
         # Longest first, so that no core is left alone with a long one at the end.
         pending.sort(key=lambda item: -item[0].estimates[item[1]].cycles)
-        for (stage, program), simulation in zip(
-            pending, parallel_map(partial(_simulate, simulator), pending, "verify", self._progress), strict=True
-        ):
-            self._evidence[stage].add_simulation(program, simulation)
 
-        secret_runs = {
-            (stage, program): runs
-            for stage, program in pending
-            if (runs := stage.candidates.task.secret_runs(stage.candidates.programs[program]))
-        }
-        if secret_runs:
-            leaks = parallel_map(
-                lambda runs: find_leak(simulator, runs),
-                list(secret_runs.values()),
-                "constant time",
-                self._progress,
-            )
-            for (stage, program), leak in zip(secret_runs, leaks, strict=True):
-                self._evidence[stage].add_test(program, leak)
+        def compute() -> bytes:
+            return _FINDINGS.dump_json(parallel_map(partial(_examine, simulator), pending, "verify", self._progress))
+
+        programs = (f"{stage.traced.key[0]} {program}" for stage, program in pending)
+        packed = self._cache.fetch("simulations", digest(simulator.fingerprint, _method(), *programs), compute)
+        for (stage, program), found in zip(pending, _FINDINGS.validate_json(packed), strict=True):
+            self._evidence[stage].add_simulation(program, found.cycles, found.longest_gap_cycles)
+            if found.is_tested:
+                self._evidence[stage].add_test(program, found.leak)
 
 
-def _simulate(simulator: Simulator, item: Program) -> Simulation:
+def _examine(simulator: Simulator, item: Program) -> _Finding:
     stage, program = item
-    return simulator.simulate(stage.candidates.runs[program], _RUNAWAY_FACTOR * stage.estimates[program].cycles)
+    task, configuration = stage.candidates.task, stage.candidates.programs[program]
+    found = simulator.simulate(task.run(configuration), _RUNAWAY_FACTOR * stage.estimates[program].cycles)
+    secret_runs = task.secret_runs(configuration)
+    leak = find_leak(simulator, secret_runs, found.cycles) if secret_runs else None
+    return _Finding(found.cycles, found.longest_gap_cycles, bool(secret_runs), leak)
+
+
+@cache
+def _method() -> str:
+    return digest(*(Path(path).read_bytes() for path in (__file__, constant_time.__file__)))

@@ -1,5 +1,6 @@
 """Joins the commands, and turns errors into exit statuses."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -63,8 +64,12 @@ def _options(
 def main() -> None:
     # The matrices are tiny, and idle BLAS threads would spin on the cores that tracing needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Nearly all that a command builds lives until it ends, so looking for garbage as often as usual is time lost.
+    gc.set_threshold(200_000, 20, 20)
     try:
         app()
     except (CyclescoutError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
+    finally:
+        gc.freeze()  # Spares the collections at exit.
