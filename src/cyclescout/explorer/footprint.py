@@ -1,11 +1,10 @@
 """The memory that a program needs on a target."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
 
-from cyclescout.native.calls import Constant, Record, Run, symbols_in
+from cyclescout.native.calls import Constant, Record, Run, Symbol
 from cyclescout.native.library import ROUTINE_PREFIX
 from cyclescout.native.toolchain.image import Image
 
@@ -25,8 +24,7 @@ class Needs:
     @classmethod
     def of(cls, run: Run, table: Record, calls: frozenset[tuple[str | None, str]], stored_bytes: int = 0) -> Self:
         workspace_bytes = run.workspace.size_bytes if run.workspace else 0
-        words, constant_bytes = _table_size(table)
-        symbols = frozenset(symbols_in(table))
+        symbols, words, constant_bytes = _contents(table)
         return cls(run.call.routine, workspace_bytes, symbols, words, constant_bytes + stored_bytes, calls)
 
     def code_bytes(self, image: Image, word_bytes: int) -> int:
@@ -45,17 +43,30 @@ class Needs:
         return self.workspace_bytes + _stack_bytes(image, self.entry, self.calls)
 
 
-def _table_size(table: Record) -> tuple[int, int]:
-    """Its words, and the bytes of the constants that they point to."""
-    values: Iterable[object] = table.fields.values()
-    inner = [_table_size(value) for value in values if isinstance(value, Record)]
-    own_bytes = sum(len(value.content) for value in values if isinstance(value, Constant))
-    return len(table.fields) + sum(each[0] for each in inner), own_bytes + sum(each[1] for each in inner)
+@lru_cache(maxsize=1 << 12)
+def _contents(table: Record) -> tuple[frozenset[str], int, int]:
+    """Its symbols, its words, and the bytes of the constants that they point to."""
+    symbols, words, constant_bytes = set(), len(table.fields), 0
+    for value in table.fields.values():
+        if isinstance(value, Symbol):
+            symbols.add(value.name)
+        elif isinstance(value, Constant):
+            constant_bytes += len(value.content)
+        elif isinstance(value, Record):
+            inner_symbols, inner_words, inner_bytes = _contents(value)
+            symbols |= inner_symbols
+            words, constant_bytes = words + inner_words, constant_bytes + inner_bytes
+    return frozenset(symbols), words, constant_bytes
 
 
 @lru_cache(maxsize=1 << 15)
 def _reached(image: Image, entry: str, symbols: frozenset[str]) -> frozenset[str]:
-    return frozenset(image.reachable((entry, *symbols)))
+    return _reached_from(image, entry).union(*(_reached_from(image, name) for name in symbols))
+
+
+@lru_cache(maxsize=1 << 15)
+def _reached_from(image: Image, name: str) -> frozenset[str]:
+    return frozenset(image.reachable((name,)))
 
 
 @lru_cache(maxsize=1 << 15)

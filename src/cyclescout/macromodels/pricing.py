@@ -39,5 +39,5 @@ def entry_cycles(traces: Traces, models: Mapping[str, Macromodel]) -> NDArray[np
         return model.prices(shape)
 
     table = np.array([prices(cell.routine, cell.shape) for cell in traces.cells]).reshape(-1, COUNT_COLUMNS)
-    cycles: NDArray[np.float64] = np.einsum("ij,ij->i", traces.counts, table[traces.cell_numbers])
+    cycles: NDArray[np.float64] = np.einsum("ij,ij->i", traces.counts, table.take(traces.cell_numbers, axis=0))
     return cycles

@@ -1,6 +1,6 @@
 """Calls into the C library, described once and then laid out for the host or for any target."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from struct import pack
 from typing import TypeAlias
@@ -97,10 +97,22 @@ class Layout:
             address = self.addresses[argument] = self._place(argument)
         return address
 
+    def words(self, arguments: Iterable[Argument]) -> list[int]:
+        """The same as `word` for each. Tracing spends much of its time here, so the usual ones take no call."""
+        symbols, addresses = self.symbols, self.addresses
+        return [
+            each
+            if type(each) is int
+            else symbols[each.name]
+            if type(each) is Symbol
+            else addresses.get(each) or self.word(each)  # type: ignore[arg-type]
+            for each in arguments
+        ]
+
     def _place(self, argument: Constant | Buffer | Record) -> int:
         if isinstance(argument, Buffer):
             return self.place_buffer(argument)
         if isinstance(argument, Constant):
             return self.place_constant(argument.content)
-        words = [self.word(value) for value in argument.fields.values()]
+        words = self.words(argument.fields.values())
         return self.place_constant(pack(f"<{len(words)}{'I' if self.word_bytes == 4 else 'Q'}", *words))

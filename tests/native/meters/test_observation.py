@@ -67,6 +67,11 @@ def test_the_first_of_several_differences_is_found_late_in_a_long_run(simulator)
     assert simulator.observe(runs[0]).cycles == simulator.simulate(runs[0]).cycles
 
 
+def test_runs_that_are_cut_short_are_compared_as_far_as_both_went(simulator):
+    assert simulator.first_difference(*_runs("cs_late"), within_cycles=50_000) is None
+    assert simulator.first_difference(*_runs("cs_late"), within_cycles=10**8).function == "cs_look_up"
+
+
 def test_a_load_that_an_it_block_skips_shows():
     target = variant("cortex-m4")
     simulator = Simulator(target, assembled(target, "cmp r1, #0; ite eq; ldreq r2, [r0]; ldrne r2, [r0]"))

@@ -15,17 +15,17 @@ from cyclescout.native.tracer import Cell, Traces, trace
 EXPONENT = 0b1011_0000_0000_0000_0000_0110_0000_0000_0000_0001
 
 
-def rsa_run(key, blocks, algorithm=2, crt="none", remembers=False):
-    program = RsaProgram(multiplier(algorithm, 32, False), "left-to-right", crt, 2, remembers)
+def rsa_run(key, blocks, algorithm=2, crt="none", remembers=False, cached=False):
+    program = RsaProgram(multiplier(algorithm, 32, cached), "left-to-right", crt, 2, remembers)
     expected = b"".join(int(powmod(block, key.exponent, key.n)).to_bytes(key.n_bytes) for block in blocks)
     data = Constant(b"".join(block.to_bytes(8) for block in blocks))
     return program.run(key, data, Buffer(len(expected)), expected, "the run")
 
 
-def key_of(bits):
+def key_of(bits, exponent=EXPONENT):
     random = Random(bits)
     p, q = (int(next_prime(random.getrandbits(size) | 3 << size - 2)) for size in (bits // 2, bits - bits // 2))
-    return RsaExponentiation(p, q, EXPONENT)
+    return RsaExponentiation(p, q, exponent)
 
 
 def counts(traces, run=0):
@@ -73,6 +73,22 @@ def test_sampling_takes_right_values_from_fast_arithmetic_at_any_length(bits, al
     # `trace` raises unless every sample and the output agree.
     traces = trace([rsa_run(key_of(bits), [0, 1, 2, 2**64 - 1], algorithm)])
     assert counts(traces)[None, "cs_rsa_blocks", ()][1] == 4
+
+
+@pytest.mark.parametrize("bits", [255, 416, 1024])
+@pytest.mark.parametrize("algorithm", [1, 2, 3, 4])
+def test_sampled_exponentiations_keep_the_cache_hits_of_blocks_whose_powers_recur(bits, algorithm):
+    key = key_of(bits, Random(1).getrandbits(250) | 1 << 249)
+    blocks = [2**63 + 5, 0, 2**62 + 9, 2**62 + 9, 1, 3, 2**63 + 5]
+    runs = [rsa_run(key, blocks, algorithm, cached=True)]
+
+    def look_ups_and_hits(exact):
+        found = counts(trace(runs, exact=exact))
+        return np.sum([row[:2] for cell, row in found.items() if cell.routine == "cs_cache_find"], axis=0)
+
+    sampled, exact = look_ups_and_hits(False), look_ups_and_hits(True)
+    assert exact[1] > 700
+    assert sampled.tolist() == pytest.approx(exact.tolist(), abs=2)
 
 
 def test_a_wrong_result_fails_the_run():

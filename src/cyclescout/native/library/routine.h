@@ -12,10 +12,11 @@
  * The sizes are up to three of its variables. The events are up to four names for what depends on the data, each
  * counted with CS_COUNT. Every branch that the sizes do not decide needs an event.
  *
- * Two other declarations let the host skip work; tracer/c/trace_hooks.h says how:
+ * Three other declarations let the host skip work; tracer/c/trace_hooks.h says how:
  *
  *     CS_TRACE_KERNEL((sizes), (events), contract);    its result is plain arithmetic on its operands
  *     CS_TRACE_SHARED((sizes), (events), spans...);    the spans are all that it reads and all that it leaves
+ *     CS_TRACE_POWER((events), power, spans...);       a shared routine whose result is a modular power
  *
  * On a target, all of these compile to nothing.
  */
@@ -44,6 +45,7 @@
 #define CS_TRACE(sizes, events) ((void)0)
 #define CS_TRACE_KERNEL(sizes, events, contract) ((void)0)
 #define CS_TRACE_SHARED(sizes, events, ...) ((void)0)
+#define CS_TRACE_POWER(events, power, ...) ((void)0)
 #define CS_COUNT(event, times) ((void)0)
 #endif
 

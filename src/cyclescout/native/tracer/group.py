@@ -25,24 +25,28 @@ class GroupTraces:
     entries: NDArray[np.void]
 
 
-class _Steps:
-    """The runs as an array of run.c's `step`, with the memory that it points to."""
+class _Memory:
+    """What runs point to. Groups share their keys and tables, so these are laid out once."""
 
-    def __init__(self, runs: Sequence[Run]) -> None:
+    def __init__(self, part: Part) -> None:
         self._kept: list[array[int]] = []
         self._expected: dict[bytes, int] = {}
-        self._layout = Layout(8, addresses(runs[0].part), self._place, self._place_buffer)
+        self._layout = Layout(8, addresses(part), self._place, self._place_buffer)
+
+    def steps(self, runs: Sequence[Run]) -> "array[int]":
+        """As an array of run.c's `step`."""
         # A workspace holds nothing between runs, so one that stays in the processor's cache serves all.
         workspaces = [run.workspace for run in runs if run.workspace]
         shared = self._place(bytes(max((each.size_bytes for each in workspaces), default=0)))
         self._layout.addresses.update(dict.fromkeys(workspaces, shared))
-        self.words = array("Q")
+        words: list[int] = []
         for run in runs:
             workspace = (shared, run.workspace.size_bytes) if run.workspace else (0, 0)
             for call in run.prelude:
-                self._add(call, (False, *workspace, 0, 0, 0))
+                words += self._step(call, (False, *workspace, 0, 0, 0))
                 workspace = (0, 0)
-            self._add(run.call, (True, *workspace, *self._check(run)))
+            words += self._step(run.call, (True, *workspace, *self._check(run)))
+        return array("Q", words)
 
     def read(self, buffer: Buffer) -> bytes:
         return ctypes.string_at(self._layout.word(buffer), buffer.size_bytes)
@@ -62,32 +66,24 @@ class _Steps:
             self._expected[run.expected] = self._place(run.expected)
         return self._layout.word(run.output), self._expected[run.expected], len(run.expected)
 
-    def _add(self, call: Call, fields: tuple[int, ...]) -> None:
-        arguments = map(self._layout.word, call.arguments)
-        self.words.extend(
-            (self._layout.symbols[call.routine], *fields, *arguments, *_NO_ARGUMENTS[len(call.arguments) :])
-        )
+    def _step(self, call: Call, fields: tuple[int, ...]) -> tuple[int, ...]:
+        arguments = self._layout.words(call.arguments)
+        return (self._layout.symbols[call.routine], *fields, *arguments, *_NO_ARGUMENTS[len(arguments) :])
 
 
 class GroupTracer:
     def __init__(self, part: Part = PUBLIC_KEY) -> None:
         self._engine = engine(part)
+        self._memory = _Memory(part)
         self._handle = self._engine.tracer_open()
         if not self._handle:
             raise CyclescoutError("There is not enough memory to start tracing.")
         weakref.finalize(self, self._engine.tracer_close, self._handle).atexit = False
 
     def trace(self, runs: Sequence[Run], samples: int) -> GroupTraces:
-        return self._take(_Steps(runs), runs, samples)
-
-    def output(self, run: Run) -> bytes:
-        """What a run leaves, where no oracle can say."""
-        steps = _Steps([run])
-        self._take(steps, [run], 0)
-        return steps.read(run.output) if run.output else b""
-
-    def _take(self, steps: _Steps, runs: Sequence[Run], samples: int) -> GroupTraces:
-        address, word_count = steps.words.buffer_info()
+        """A buffer keeps what an earlier group left in it, so groups may share only their outputs."""
+        steps = self._memory.steps(runs)
+        address, word_count = steps.buffer_info()
         failure = self._engine.tracer_run(self._handle, address, word_count // _STEP_WORDS, samples)
         outcome = self._handle.contents
         if failure:
@@ -101,3 +97,9 @@ class GroupTracer:
         cells = np.frombuffer(ctypes.string_at(outcome.cells, outcome.cell_count * CELL.itemsize), CELL)
         entries = np.frombuffer(ctypes.string_at(outcome.entries, outcome.entry_count * ENTRY.itemsize), ENTRY)
         return GroupTraces(cells.tolist(), entries)
+
+    def output(self, run: Run) -> bytes:
+        """What a run leaves, where no oracle can say."""
+        self._memory = _Memory(run.part)
+        self.trace([run], 0)
+        return self._memory.read(run.output) if run.output else b""

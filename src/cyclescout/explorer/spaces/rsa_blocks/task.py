@@ -15,6 +15,9 @@ from cyclescout.native.calls import Buffer, Constant, Record, Run
 from cyclescout.native.library.numbers import LIMB_BYTES
 from cyclescout.native.library.rsa_programs import RsaExponentiation
 
+_LITTLE_WORK = 4096
+"""Bytes of data times bits of exponent. Up to this, sampling the kernels takes longest, so all blocks share samples."""
+
 
 class RsaBlocksTask:
     def __init__(self, stage: RsaBlocksStage, seed: int | str) -> None:
@@ -49,8 +52,13 @@ class RsaBlocksTask:
 
     def affinity(self, configuration: Configuration) -> tuple[float, Hashable]:
         program = program_of(configuration)
+        bits, kind = self._key.exponent.bit_length(), (program.scan, program.crt == "none")
+        if self.data_bytes * bits <= _LITTLE_WORK:
+            is_montgomery = program.multiplier.method.digit_bits > 0
+            return is_montgomery, (*kind, is_montgomery)
         blocks = -(-self.data_bytes // (program.block_limbs * LIMB_BYTES))
-        return blocks * self._key.exponent.bit_length(), (program.block_limbs, program.scan, program.crt == "none")
+        # The first block takes as long as all of eight others that are sampled.
+        return bits * (blocks + 8) * (2 if program.crt == "none" else 1), (program.block_limbs, *kind)
 
     def concerns(self, configuration: Configuration) -> list[Concern]:
         return concerns_of(self._stage, configuration.parameters)

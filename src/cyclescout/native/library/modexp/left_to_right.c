@@ -3,7 +3,7 @@
 CS_ROUTINE void cs_modexp_left_to_right(cs_limb *r, const cs_limb *base, size_t base_limbs, const cs_number *exponent,
                                         const cs_modulus *m, cs_limb *scratch)
 {
-    CS_TRACE_SHARED((), (squarings, multiplications), CS_MODEXP_SPANS);
+    CS_TRACE_POWER((squarings, multiplications), CS_MODEXP_POWER, CS_MODEXP_SPANS);
     cs_multiply *multiply = m->multiplier->multiply;
     cs_limb *x = scratch, *rest = scratch + m->limbs;
     m->multiplier->enter(x, base, base_limbs, m, rest);

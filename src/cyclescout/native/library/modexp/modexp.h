@@ -17,7 +17,13 @@ typedef void cs_modexp(cs_limb *r, const cs_limb *base, size_t base_limbs, const
 cs_modexp cs_modexp_left_to_right;
 cs_modexp cs_modexp_right_to_left;
 
-/* All that an exponentiation depends on and changes, for CS_TRACE_SHARED. */
+/* Each multiplication evicts one entry of a full cache. After nine a slot, one entry in 8,000 is left. */
+#define CS_MODEXP_POWER                                                                                                \
+    ((trace_power){r, base, exponent->value, m->value, base_limbs, cs_number_top_bit(exponent) + 1, m->limbs,          \
+                   m->multiplier, .is_long = cs_number_top_bit(exponent) >= 6 * CS_CACHE_SLOTS,                        \
+                   .keeps_base_short = m->multiplier->enter == cs_plain_enter})
+
+/* All that an exponentiation depends on and changes. */
 #define CS_MODEXP_SPANS                                                                                                \
     CS_CONSTANT(m->multiplier), CS_CONSTANT(m->value), CS_CONSTANT(exponent), CS_READS(base, base_limbs),              \
         CS_UPDATES(m->cache.memory, m->cache.memory_limbs), CS_WRITES(r, m->limbs)

@@ -75,6 +75,23 @@ INLINE void all_columns(word *restrict t, const word *a, const word *b, size_t n
     }
 }
 
+/* Each pair of words once, doubled. */
+INLINE void square_columns(word *restrict t, const word *a, size_t n)
+{
+    column sum = {0};
+    UNROLL
+    for (size_t k = 0; k < 2 * n; k++) {
+        column pairs = {0};
+        column_add_products(&pairs, a, a, k, k < n ? 0 : k - n + 1, (k + 1) / 2);
+        column_add(&sum, pairs.low);
+        column_add(&sum, pairs.low);
+        sum.high += 2 * pairs.high;
+        if (k % 2 == 0)
+            column_add(&sum, (double_word)a[k / 2] * a[k / 2]);
+        t[k] = column_shift(&sum);
+    }
+}
+
 /* Returns the bit that does not fit. */
 INLINE word montgomery_columns(word *restrict r, const word *t, const fast_modulus *m, size_t n)
 {
@@ -128,6 +145,7 @@ INLINE void divide_rows(word *restrict u, const fast_modulus *m, size_t n)
 #define FIX_LENGTHS(...) FIX_LENGTH(8, __VA_ARGS__) FIX_LENGTH(16, __VA_ARGS__)
 FIX_LENGTHS(column, low_columns, (word *r, const word *a, const word *b), r, a, b)
 FIX_LENGTHS(void, all_columns, (word *t, const word *a, const word *b), t, a, b)
+FIX_LENGTHS(void, square_columns, (word *t, const word *a), t, a)
 FIX_LENGTHS(word, montgomery_columns, (word *r, const word *t, const fast_modulus *m), r, t, m)
 FIX_LENGTHS(void, divide_rows, (word *u, const fast_modulus *m), u, m)
 
@@ -168,6 +186,10 @@ void fast_product(uint64_t *t, const uint32_t *a, const uint32_t *b, size_t limb
 {
     word x[FAST_MAX_WORDS], y[FAST_MAX_WORDS];
     widen(x, a, limbs);
+    if (a == b) {
+        WITH_LENGTH((limbs + 1) / 2, square_columns, t, x);
+        return;
+    }
     widen(y, b, limbs);
     WITH_LENGTH((limbs + 1) / 2, all_columns, t, x, y);
 }

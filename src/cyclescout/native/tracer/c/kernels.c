@@ -8,14 +8,15 @@ static uint32_t length_of(const uint32_t *a, size_t limbs)
     return (uint32_t)limbs;
 }
 
-static const fast_modulus *modulus_of(tracer *self, const trace_contract *contract)
+const fast_modulus *prepared_modulus(const uint32_t *value, size_t limbs)
 {
-    if (!self->modulus || self->modulus->source != contract->modulus) {
-        uint64_t fingerprint = fold((uintptr_t)contract->modulus, contract->limbs);
+    tracer *self = tracing;
+    if (!self->modulus || self->modulus->source != value) {
+        uint64_t fingerprint = fold((uintptr_t)value, limbs);
         fast_modulus *found = store_find(&self->trees, fingerprint);
         if (!found) {
             found = tree_add(fingerprint, sizeof *found);
-            fast_modulus_prepare(found, contract->modulus, contract->limbs);
+            fast_modulus_prepare(found, value, limbs);
         }
         self->modulus = found;
     }
@@ -49,9 +50,9 @@ static const kernel_value *reduction_of(tracer *self, trace_arithmetic arithmeti
         found = add_value(&self->values[arithmetic], fingerprint, bytes);
         found->shape = length_of(t, 2 * limbs) << 1;
         if (arithmetic == REMAINDER)
-            fast_remainder(found->words, t, modulus_of(self, contract));
+            fast_remainder(found->words, t, prepared_modulus(contract->modulus, limbs));
         else
-            found->shape |= fast_montgomery_reduction(found->words, t, modulus_of(self, contract));
+            found->shape |= fast_montgomery_reduction(found->words, t, prepared_modulus(contract->modulus, limbs));
     }
     return found;
 }

@@ -6,6 +6,10 @@ typedef unsigned __int128 double_word;
 static void pack(uint64_t *words, size_t word_count, const uint32_t *digits, size_t count, size_t digit_bits)
 {
     memset(words, 0, word_count * sizeof *words);
+    if (digit_bits == 32) {
+        memcpy(words, digits, count * sizeof *digits);
+        return;
+    }
     for (size_t i = 0, bit = 0; i < count; i++, bit += digit_bits) {
         double_word placed = (double_word)digits[i] << bit % 64;
         words[bit / 64] |= (uint64_t)placed;
@@ -16,6 +20,10 @@ static void pack(uint64_t *words, size_t word_count, const uint32_t *digits, siz
 
 static void unpack(uint32_t *digits, size_t count, const uint64_t *words, size_t digit_bits)
 {
+    if (digit_bits == 32) {
+        memcpy(digits, words, count * sizeof *digits);
+        return;
+    }
     for (size_t i = 0, bit = 0; i < count; i++, bit += digit_bits) {
         double_word pair = words[bit / 64] | (bit % 64 + digit_bits > 64 ? (double_word)words[bit / 64 + 1] << 64 : 0);
         digits[i] = (uint32_t)((uint64_t)(pair >> bit % 64) & ((UINT64_C(1) << digit_bits) - 1));
@@ -49,8 +57,10 @@ static bool multiply(uint32_t *result, const trace_contract *contract, const fas
     uint64_t a[FAST_MAX_WORDS], b[FAST_MAX_WORDS], t[2 * FAST_MAX_WORDS];
     size_t words = modulus->words, digits = contract->limbs, digit_bits = contract->digit_bits;
     pack(a, words, contract->a, digits, digit_bits);
-    pack(b, words, contract->b, digits, digit_bits);
-    fast_product(t, (const uint32_t *)a, (const uint32_t *)b, 2 * words);
+    bool squares = contract->a == contract->b;
+    if (!squares)
+        pack(b, words, contract->b, digits, digit_bits);
+    fast_product(t, (const uint32_t *)a, (const uint32_t *)(squares ? a : b), 2 * words);
     bool subtracted = false;
     if (contract->arithmetic == RING_PLAIN_PRODUCT)
         fast_remainder(a, (const uint32_t *)t, modulus);

@@ -11,7 +11,7 @@ enum { MAX_ARGUMENTS = 8, MEBIBYTE = 1 << 20 };
 typedef uintptr_t word;
 typedef word any_routine(word, word, word, word, word, word, word, word);
 
-/* `_Steps` in group.py writes these fields. */
+/* `_Memory` in group.py writes these fields. */
 typedef struct {
     any_routine *routine;
     word is_traced; /* a prelude's calls are not */

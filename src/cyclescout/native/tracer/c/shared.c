@@ -38,6 +38,8 @@ void trace_leave_shared(const trace_sharing *sharing)
     if (!sharing->node)
         return;
     trace_leave(&sharing->node);
+    if (!sharing->spans)
+        return;
     const trace_span *spans = sharing->spans, *end = spans + sharing->span_count;
     size_t bytes = sizeof(shared_work);
     for (const trace_span *span = spans; span < end; span++)

@@ -1,12 +1,15 @@
 /*
  * What the library's declarations mean on the host.
  *
- * Each call counts in a node of a calling-context tree. Two kinds of routine are recorded in trees of their own, which
+ * Each call counts in a node of a calling-context tree. Three kinds of routine are recorded in trees of their own, which
  * their callers link to:
  *
  * - A shared routine runs once for each distinct input. Later calls copy what it left, which is exact.
  * - A kernel really runs only for the first few calls of each shape, and is checked against fast arithmetic. Later
  *   calls take their value from that arithmetic, and count as the average of those samples.
+ * - A power is a shared routine that, where its exponent is long, really runs for the first base only. Later calls
+ *   take their value from fast arithmetic, and count as that one. A base whose powers recur always runs, since it
+ *   would hit caches.
  */
 #ifndef TRACE_HOOKS_H
 #define TRACE_HOOKS_H
@@ -28,6 +31,7 @@ typedef struct trace_node {
     struct trace_node *sibling, *children, *parent;
     struct trace_node *linked; /* in a link, its tree; in a kernel's root, the root itself */
     uint64_t counts[TRACE_COUNTS];
+    double waiting_weight; /* of a root, while it is flattened */
     uint32_t cell;
 } trace_node;
 
@@ -101,6 +105,19 @@ typedef struct {
 trace_sharing trace_enter_shared(const trace_site *site, uint64_t sizes, const trace_span *spans, size_t span_count);
 void trace_leave_shared(const trace_sharing *sharing);
 
+/* result = base^exponent mod modulus. */
+typedef struct {
+    uint32_t *result;
+    const uint32_t *base, *exponent, *modulus;
+    size_t base_limbs, exponent_bits, limbs;
+    const void *method;    /* each has samples of its own */
+    bool is_long;          /* so long that a cache keeps nothing from one call to the same place in the next */
+    bool keeps_base_short; /* so each length of base has its own too */
+} trace_power;
+
+trace_sharing trace_enter_power(const trace_site *site, const trace_power *power, const trace_span *spans,
+                                size_t span_count);
+
 #define TRACE_UNWRAP(...) __VA_ARGS__
 #define TRACE_PACK_3(a, b, c, ...)                                                                                     \
     ((uint64_t)(a + 0) | (uint64_t)(b) << TRACE_SIZE_BITS | (uint64_t)(c) << 2 * TRACE_SIZE_BITS)
@@ -138,14 +155,17 @@ void trace_leave_shared(const trace_sharing *sharing);
 #define CS_RING_MONTGOMERY_PRODUCT(r, a, b, ring) TRACE_RING_CONTRACT(RING_MONTGOMERY_PRODUCT, r, a, b, ring)
 #define CS_RING_PLAIN_PRODUCT(r, a, b, ring) TRACE_RING_CONTRACT(RING_PLAIN_PRODUCT, r, a, b, ring)
 
-#define CS_TRACE_SHARED(sizes, events, ...)                                                                            \
+#define TRACE_SHARE(sizes, events, enter, detail, ...)                                                                 \
     TRACE_DECLARE(sizes, events);                                                                                      \
     const trace_span trace_spans[] = {__VA_ARGS__};                                                                    \
     __attribute__((cleanup(trace_leave_shared))) const trace_sharing trace_shared =                                    \
-        trace_enter_shared(&trace_here, TRACE_PACK sizes, trace_spans, sizeof trace_spans / sizeof *trace_spans);      \
+        enter(&trace_here, detail, trace_spans, sizeof trace_spans / sizeof *trace_spans);                             \
     trace_node *const trace_frame = trace_shared.node;                                                                 \
     if (!trace_frame)                                                                                                  \
     return
+
+#define CS_TRACE_SHARED(sizes, events, ...) TRACE_SHARE(sizes, events, trace_enter_shared, TRACE_PACK sizes, __VA_ARGS__)
+#define CS_TRACE_POWER(events, power, ...) TRACE_SHARE((), events, trace_enter_power, &(power), __VA_ARGS__)
 
 /* A shared routine's spans. A constant never changes, so its address stands for its content. */
 #define CS_CONSTANT(pointer) {pointer, 0, SPAN_IDENTIFIES}

@@ -100,6 +100,8 @@ static inline kernel_value *add_value(store *values, uint64_t fingerprint, size_
     return added;
 }
 
+const fast_modulus *prepared_modulus(const uint32_t *value, size_t limbs);
+
 const kernel_value *ring_value_of(const trace_contract *contract);
 
 /* Appends a run's entries: its counts, summed by cell. */

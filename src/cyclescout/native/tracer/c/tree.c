@@ -71,14 +71,8 @@ trace_node *tree_add_link(uint64_t key, trace_node *root)
     return link;
 }
 
-static void flatten(const trace_node *node, double weight, size_t run)
+static void add_counts(uint32_t cell, const trace_node *node, double weight, size_t run)
 {
-    /* A root has many callers, so each link says which cell it counts in. */
-    uint32_t cell = node->cell;
-    if (!node->site) {
-        weight *= (double)node->counts[0] / (double)node->linked->counts[0];
-        node = node->linked;
-    }
     tracer *self = tracing;
     trace_outcome *out = &self->outcome;
     size_t *latest = &self->latest_entry[cell];
@@ -89,12 +83,41 @@ static void flatten(const trace_node *node, double weight, size_t run)
     }
     for (unsigned i = 0; i < TRACE_COUNTS; i++)
         out->entries[*latest - 1].counts[i] += weight * (double)(int64_t)node->counts[i];
-    for (const trace_node *child = node->children; child; child = child->sibling)
-        flatten(child, weight, run);
+}
+
+/* A run links to one tree from many places, so those wait in a list, adding up their weights, and are walked once. */
+static void flatten_children(const trace_node *node, double weight, size_t run, trace_node **waiting)
+{
+    for (const trace_node *child = node->children; child; child = child->sibling) {
+        if (child->site) {
+            add_counts(child->cell, child, weight, run);
+            flatten_children(child, weight, run, waiting);
+            continue;
+        }
+        /* A root has many callers, so each link says which cell it counts in. */
+        trace_node *root = child->linked;
+        double share = weight * (double)child->counts[0] / (double)root->counts[0];
+        add_counts(child->cell, root, share, run);
+        if (root->waiting_weight == 0) {
+            root->sibling = *waiting;
+            *waiting = root;
+        }
+        root->waiting_weight += share;
+    }
 }
 
 void tree_flatten(const trace_node *top, size_t run)
 {
-    for (const trace_node *child = top->children; child; child = child->sibling)
-        flatten(child, 1, run);
+    trace_node *waiting = NULL;
+    flatten_children(top, 1, run, &waiting);
+    /* In rounds, so that the kernels of all a run's exponentiations meet in one. */
+    while (waiting) {
+        trace_node *root = waiting, *next;
+        for (waiting = NULL; root; root = next) {
+            double weight = root->waiting_weight;
+            next = root->sibling;
+            root->waiting_weight = 0;
+            flatten_children(root, weight, run, &waiting);
+        }
+    }
 }
