@@ -1,4 +1,4 @@
-"""Macromodels against the simulator on every built-in target, on the paper's workload and on RSA-2048.
+"""Macromodels against the simulator on every built-in in-order target, on the paper's workload and on RSA-2048.
 
 Simulating every program everywhere would take hours. In each stage the sample is the LEADERS best estimates, and
 SAMPLE other programs drawn with a fixed seed from those estimated under MAX_CYCLES.
@@ -49,4 +49,5 @@ def figures(workload, target):
 def measure():
     for name in ("ssl-handset", "rsa"):
         for target in builtin_targets():
-            yield from figures(load_workload(name), target)
+            if not target.out_of_order:
+                yield from figures(load_workload(name), target)

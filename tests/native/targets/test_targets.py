@@ -25,7 +25,7 @@ def saved(tmp_path):
 def test_each_built_in_target_says_how_far_it_is_checked():
     checked = {target.name: target.provenance.checked for target in builtin_targets() if target.provenance.source}
     assert checked == {
-        "handset": "illustrative",
+        **dict.fromkeys(("handset", "4w-base", "4w", "4w-plus", "8w-plus", "dataflow"), "illustrative"),
         **dict.fromkeys(("picorv32", "ibex"), "rtl"),
         **dict.fromkeys(("cortex-m0plus", "cortex-m3", "cortex-m4", "stm32f4"), "manual"),
     }

@@ -19,7 +19,8 @@ def load_target(name_or_path: str | Path) -> Target:
 
 
 def builtin_targets() -> list[Target]:
-    return [load_target(name) for name in builtin_names(_BUILTIN)]
+    """The in-order cores first."""
+    return sorted(map(load_target, builtin_names(_BUILTIN)), key=lambda target: target.out_of_order is not None)
 
 
 def target_from_table(table: Mapping[str, Any], source: str = "Target", *, folder: Path | None = None) -> Target:

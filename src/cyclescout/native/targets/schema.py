@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
 from pydantic import (
-    AfterValidator,
     BeforeValidator,
     Field,
     StrictBool,
@@ -18,6 +17,8 @@ from cyclescout.common.documents import Document, Name, Prose
 from cyclescout.common.errors import unknown_name
 from cyclescout.native.isa import INSTRUCTION_SETS, InstructionSet
 from cyclescout.native.isa.extensions import CUSTOM_INSTRUCTIONS, EXTENSIONS, CustomInstruction
+from cyclescout.native.targets.fields import Cache, Cycles, LineBytes, Stall
+from cyclescout.native.targets.out_of_order import OutOfOrder
 
 _PLAIN_MULTIPLIERS = ("mul", "mulh", "mulw", "mla", "mul_long", "mla_long", "umaal")
 MULTIPLIER_CLASSES = (
@@ -36,12 +37,6 @@ _CLASSES_BY_FIELD = {
 }
 
 
-def _power_of_two(number: int) -> int:
-    if number & (number - 1):
-        raise ValueError("expected a power of two")
-    return number
-
-
 def _as_level(stated: object) -> object:
     """People write "-O2", "O2" or 2."""
     return f"O{str(stated).removeprefix('-').removeprefix('O')}" if isinstance(stated, str | int) else stated
@@ -58,16 +53,11 @@ def _custom_instructions(isa: InstructionSet, extensions: Iterable[str]) -> list
     return [each for name in extensions for each in EXTENSIONS[name].instructions if each.fits(isa.word_bytes)]
 
 
-Cycles = Annotated[int, Field(strict=True, ge=1, le=1000)]
-Stall = Annotated[int, Field(strict=True, ge=0, le=1000)]
-LineBytes = Annotated[int, Field(strict=True, ge=4, le=256), AfterValidator(_power_of_two)]
-
-
 class Cost(Document):
     """What one class of instructions costs."""
 
     cycles: Cycles
-    """How long it holds the pipeline; for a conditional branch, when not taken."""
+    """How long it holds the pipeline, or its unit on an out-of-order core; for a conditional branch, when not taken."""
     latency: Cycles | None = None
     """Cycles from its start until an instruction that reads its result can start. By default, `cycles`."""
     interval: Cycles | None = None
@@ -114,21 +104,6 @@ class Ram(Document):
     """For each word that code running from RAM moves to or from it, where both share a bus."""
 
 
-class Cache(Document):
-    """It stands before every memory that has wait states, and replaces the line used longest ago."""
-
-    size_bytes: Annotated[int, Field(strict=True, ge=0, le=1 << 20)] = 0
-    line_bytes: LineBytes = 16
-    ways: Annotated[int, Field(strict=True, ge=1, le=1024)] | None = None
-    """By default it is fully associative."""
-
-    @model_validator(mode="after")
-    def _holds_whole_sets(self) -> Self:
-        if self.size_bytes % (self.line_bytes * (self.ways or 1)):
-            raise ValueError("expected size_bytes to be a multiple of line_bytes times ways")
-        return self
-
-
 class Provenance(Document):
     """Where a target's numbers come from, and how far they are checked."""
 
@@ -149,6 +124,7 @@ class Target(Document):
     optimisation: Annotated[Literal["O0", "O1", "O2", "O3", "Os", "Oz"], BeforeValidator(_as_level)] = "O2"
     code_in: Literal["flash", "ram"] = "flash"
     provenance: Provenance = Provenance()
+    out_of_order: OutOfOrder | None = None
     timing: dict[str, Cost]
     pipeline: Pipeline = Pipeline()
     flash: Flash = Flash()
@@ -179,10 +155,13 @@ class Target(Document):
     @field_validator("timing")
     @classmethod
     def _costs_every_extension(cls, timing: dict[str, Cost], info: ValidationInfo) -> dict[str, Cost]:
-        """Unless the target says otherwise, a custom instruction holds the pipeline until its result is there."""
+        """By default, a custom instruction holds an in-order pipeline until its result is there."""
         isa = INSTRUCTION_SETS.get(info.data.get("isa", ""))
         for each in _custom_instructions(isa, info.data.get("extensions", ())) if isa else ():
-            timing.setdefault(each.timing_class, Cost(cycles=each.latency))
+            pipelined = Cost(cycles=1, latency=each.latency)
+            timing.setdefault(
+                each.timing_class, pipelined if info.data.get("out_of_order") else Cost(cycles=each.latency)
+            )
         return timing
 
     @field_validator("timing", mode="before")
@@ -207,6 +186,21 @@ class Target(Document):
                     raise ValueError(f"timing.{name}.{field}: this key is only for {applies_to}")
         if missing := [name for name in self.instruction_set.classes if name not in (*self.timing, "mulw")]:
             raise ValueError(f"timing: expected a cost for {', '.join(missing)}, such as {{ cycles = 1 }}")
+        return self
+
+    @model_validator(mode="after")
+    def _says_nothing_that_its_model_would_ignore(self) -> Self:
+        if self.out_of_order is None:
+            return self
+        if self.instruction_set.family != "riscv":
+            raise ValueError(f"out_of_order: this model is for RISC-V, and isa is {self.isa}")
+        for name, cost in self.timing.items():
+            for field in ("taken", *AT_MOST_CYCLES):
+                if getattr(cost, field) not in (None, cost.cycles):
+                    raise ValueError(f"timing.{name}.{field}: on an out-of-order core, expected none or {cost.cycles}")
+        for table in ("pipeline", "flash", "ram"):
+            if stated := getattr(self, table).model_dump(exclude_defaults=True):
+                raise ValueError(f"{table}.{min(stated)}: this key is for in-order cores; see out_of_order.memory")
         return self
 
     @property

@@ -15,16 +15,20 @@ from cyclescout.native import isa
 from cyclescout.native.calls import Run
 from cyclescout.native.library import PUBLIC_KEY, ROUTINE_PREFIX, Part, source_hash
 from cyclescout.native.meters import Simulation
+from cyclescout.native.meters.simulator.blocks import BlockDescriber
 from cyclescout.native.meters.simulator.costing import BlockCoster
 from cyclescout.native.meters.simulator.custom import semantics_hash
 from cyclescout.native.meters.simulator.engine import Observer
 from cyclescout.native.meters.simulator.machine import Machine
 from cyclescout.native.meters.simulator.observation import Difference, Observation, first_differing_event
+from cyclescout.native.meters.simulator.out_of_order.blocks import OutOfOrderDescriber
+from cyclescout.native.meters.simulator.out_of_order.profile import OPERATIONS, Operation, Profile, profile_of
 from cyclescout.native.targets import Target
+from cyclescout.native.targets.bottlenecks import dataflow_of
 from cyclescout.native.toolchain.firmware import build_fingerprint, library_image
 from cyclescout.native.toolchain.image import Image
 
-__all__ = ["DEFAULT_CYCLE_LIMIT", "Difference", "Observation", "Simulator"]
+__all__ = ["DEFAULT_CYCLE_LIMIT", "OPERATIONS", "Difference", "Observation", "Operation", "Profile", "Simulator"]
 
 DEFAULT_CYCLE_LIMIT = 10**10
 
@@ -32,8 +36,8 @@ DEFAULT_CYCLE_LIMIT = 10**10
 class _Machines:
     """Each thread borrows one of its own."""
 
-    def __init__(self, coster: BlockCoster) -> None:
-        self.coster = coster
+    def __init__(self, describer: BlockDescriber) -> None:
+        self.describer = describer
         self._idle: SimpleQueue[Machine] = SimpleQueue()
 
     @contextmanager
@@ -41,7 +45,7 @@ class _Machines:
         try:
             machine = self._idle.get_nowait()
         except Empty:
-            machine = Machine(self.coster)
+            machine = Machine(self.describer)
         # A machine whose run failed is dropped, with whatever state that left.
         yield machine
         self._idle.put(machine)
@@ -75,14 +79,18 @@ class Simulator:
         return self.image_of(PUBLIC_KEY)
 
     def image_of(self, part: Part) -> Image:
-        return self._load(part).timing.coster.image
+        return self._load(part).timing.describer.image
 
     def _load(self, part: Part) -> _Loaded:
         with self._loading:
             if part not in self._loaded:
                 costing = (self.target, self._given_image or library_image(self.target, part), self._routine_prefix)
-                costers = BlockCoster(*costing), BlockCoster(*costing, observes=True)
-                self._loaded[part] = _Loaded(*map(_Machines, costers))
+                if self.target.out_of_order:
+                    machines = _Machines(OutOfOrderDescriber(*costing))
+                    self._loaded[part] = _Loaded(machines, machines)
+                else:
+                    costers = BlockCoster(*costing), BlockCoster(*costing, observes=True)
+                    self._loaded[part] = _Loaded(*map(_Machines, costers))
             return self._loaded[part]
 
     @cached_property
@@ -92,10 +100,11 @@ class Simulator:
         program = image.digest if image else digest(source_hash(), build_fingerprint(self.target))
         return digest(self.target.cycle_determinants, program, semantics_hash(), *code)
 
-    def simulate(self, run: Run, cycle_limit: int = DEFAULT_CYCLE_LIMIT) -> Simulation:
-        """The caches start empty."""
+    def simulate(self, run: Run, cycle_limit: int = DEFAULT_CYCLE_LIMIT, *, warm: bool = False) -> Simulation:
+        """The caches start empty, or as an out-of-order target says. With `warm`, the same run has gone before."""
         with self._load(run.part).timing.borrowed() as machine:
-            return machine.run(run, cycle_limit)
+            first = machine.run(run, cycle_limit)
+            return machine.run(run, cycle_limit, warm=True) if warm else first
 
     def cycles(self, run: Run) -> int:
         """For calibration. A routine mostly runs soon after itself, so caches are warmed by a first run."""
@@ -103,6 +112,19 @@ class Simulator:
             cold = machine.time(run, DEFAULT_CYCLE_LIMIT)
             has_caches = self.target.instruction_cache.size_bytes or self.target.data_cache.size_bytes
             return machine.time(run, DEFAULT_CYCLE_LIMIT, warm=True) if has_caches else cold
+
+    def profile(self, run: Run, contrast: Run | None = None) -> Profile:
+        """The run's mix of operations and how predictable their results are, on any RISC-V target.
+
+        `contrast` is the same call on other data. What differs between the two follows the data.
+        """
+        image = self.image_of(run.part)
+        describer = OutOfOrderDescriber(dataflow_of(self.target), image, self._routine_prefix, profiles=True)
+        machine, sites = Machine(describer), []
+        for each in (run, contrast) if contrast else (run,):
+            sites.append(describer.empty_sites())
+            machine.profile(each, DEFAULT_CYCLE_LIMIT, sites[-1])
+        return profile_of(sites[0], sites[-1], describer.instruction_of, describer.function_at)
 
     def observe(self, run: Run) -> Observation:
         """Runs whose arguments have the same sizes find them at the same addresses, so they can be compared."""
@@ -122,4 +144,4 @@ class Simulator:
         if (event := first_differing_event(watch, first, second)) is None:
             return None
         kind, address = event
-        return Difference(kind, self._load(first.part).observing.coster.function_at(address), address)
+        return Difference(kind, self._load(first.part).observing.describer.function_at(address), address)

@@ -1,55 +1,53 @@
-"""Joins what an instruction does, from its instruction set, with what it costs, from the target."""
+"""For the in-order model: joins what an instruction does, from its instruction set, with what it costs."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from cyclescout.common.errors import SimulationError
-from cyclescout.native.isa import INSTRUCTION_SETS, Instruction
-from cyclescout.native.isa.extensions import CustomInstruction
+from cyclescout.native.isa import Instruction
 from cyclescout.native.isa.model import register_mask
-from cyclescout.native.meters.simulator.engine import Check, CostedBlock, CostedInstruction, Probe, Trait
+from cyclescout.native.meters.simulator.blocks import BlockDescriber, decode, routine_at
+from cyclescout.native.meters.simulator.custom import CustomCode
+from cyclescout.native.meters.simulator.engine import (
+    BusShape,
+    Check,
+    CostedBlock,
+    CostedInstruction,
+    Probe,
+    Trait,
+    cache_shape,
+    engine,
+)
 from cyclescout.native.targets.schema import MULTIPLIER_CLASSES, Cost, Target
 from cyclescout.native.toolchain.image import Image
 
-OUTSIDE_ROUTINES = "(outside any routine)"
 _GUARD_SPAN_BYTES = 18
 """An IT instruction and four long ones."""
 
 
-@lru_cache(maxsize=1 << 15)
-def _decode(isa: str, code: bytes, address: int) -> list[Instruction]:
-    """Targets that differ only in their costs, as those of a sweep do, decode their code once."""
-    return INSTRUCTION_SETS[isa].decode(code, address)
+def _bus_shape(target: Target) -> BusShape:
+    flash = target.flash
+    caches = map(cache_shape, (target.instruction_cache, target.data_cache))
+    return BusShape(
+        flash.wait_states, flash.line_bytes.bit_length() - 1, target.ram.wait_states, flash.prefetch, *caches
+    )
 
 
-class BlockCoster:
-    """Functions whose names start with `routine_prefix` pay for their own cycles, and for those of the others."""
-
+class BlockCoster(BlockDescriber):
     def __init__(self, target: Target, image: Image, routine_prefix: str, *, observes: bool = False) -> None:
-        self.target = target
-        self.image = image
-        self._routine_prefix = routine_prefix
+        super().__init__(target, image, routine_prefix)
         self._observes = observes
-        self._classes = target.classes
-        self._costed: dict[tuple[int, int], bytes] = {}
-        self._guard_before: dict[int, int] = {}
-        """For a block that starts within an IT block, where the IT instruction stands."""
-        self.payers = (OUTSIDE_ROUTINES, *(definition.name for definition in image.definitions))
-        """Names the timing model's routine numbers."""
 
-    def costed_block(self, address: int, size_bytes: int) -> bytes:
-        """The used part of a `costed_block` struct."""
-        if (known := self._costed.get((address, size_bytes))) is None:
-            known = self._costed[address, size_bytes] = self._cost_block(address, size_bytes)
-        return known
-
-    def function_at(self, address: int) -> str | None:
-        index = self.image.index_at(address)
-        return None if index is None else self.image.definitions[index].name
-
-    def place(self, address: int) -> str:
-        """Name an address for an error message."""
-        function = self.function_at(address)
-        return f"{address:#x} in {function}" if function else f"{address:#x}"
+    def start_timing(self, machine: int, custom: CustomCode) -> bool:
+        native = engine()
+        for section in self.image.sections:
+            in_flash = self.is_in_flash(section.address)
+            if in_flash and not native.machine_add_flash(machine, section.address, len(section.content)):
+                raise SimulationError("The program has too many sections for the simulator.")
+        return (
+            native.machine_time_in_order(machine, _bus_shape(self.target), bool(self.watched))
+            and all(native.machine_hook_custom(machine, *each) for each in custom.spans)
+            and all(native.machine_watch(machine, *each) for each in self.watched)
+        )
 
     @cached_property
     def watched(self) -> list[tuple[int, int]]:
@@ -70,7 +68,7 @@ class BlockCoster:
         found = {
             each.address
             for suspect in suspects
-            for each in _decode(target.isa, self.image.read(suspect, _GUARD_SPAN_BYTES), suspect)
+            for each in decode(target.isa, self.image.read(suspect, _GUARD_SPAN_BYTES), suspect)
             if each.timing_class in self._classes and self._timing_checks(each)
         }
         return [(address, address) for address in sorted(found)]
@@ -82,47 +80,17 @@ class BlockCoster:
     def _ram_conflict(self, address: int) -> int:
         return 0 if self.is_in_flash(address) else self.target.ram.fetch_conflict
 
-    def _instructions(self, address: int, size_bytes: int) -> list[Instruction]:
-        start, end = self._guard_before.get(address, address), address + size_bytes
-        decoded = _decode(self.target.isa, self.image.read(start, end - start), start)
-        decoded_end = start + sum(each.size_bytes for each in decoded)
-        if not size_bytes or decoded_end != end:
-            raise SimulationError(f"The code at {self.place(decoded_end)} is not valid {self.target.isa}.")
-        for index, each in enumerate(decoded):
-            if index + each.guards >= len(decoded):
-                self._guard_before[end] = each.address
-        return [each for each in decoded if each.address >= address]
-
-    def _cost_block(self, address: int, size_bytes: int) -> bytes:
+    def _describe(self, address: int, size_bytes: int) -> bytes:
         instructions = self._instructions(address, size_bytes)
-        head = CostedBlock(count=len(instructions), routine=-1)
-        if (index := self.image.index_at(address)) is not None:
-            function = self.image.definitions[index]
-            if function.name.startswith(self._routine_prefix):
-                head.routine, head.starts_routine = index + 1, address == function.address
+        head = CostedBlock(count=len(instructions))
+        head.routine, head.starts_routine = routine_at(self.image, self._routine_prefix, address)
         if address % 4 + instructions[0].size_bytes > 4:
             head.target_stall = self.target.pipeline.unaligned_target_stall
         costs = (bytes(self._costed_instruction(each, each.address == address)) for each in instructions)
         return bytes(head)[: CostedBlock.instructions.offset] + b"".join(costs)
 
     def _cost(self, instruction: Instruction) -> Cost:
-        if custom := instruction.custom:
-            self._require(custom, instruction.address)
-        if instruction.timing_class not in self._classes:
-            raise SimulationError(
-                f"Target {self.target.name!r} ({self.target.isa}) has no timing for `{instruction.mnemonic}`, "
-                f"at {self.place(instruction.address)}."
-            )
-        return self.target.cost_of(instruction.timing_class)
-
-    def _require(self, custom: CustomInstruction, address: int) -> None:
-        target, fits = self.target, custom.fits(self.target.instruction_set.word_bytes)
-        if not fits or custom.extension not in target.extensions:
-            hint = f'Add "{custom.extension}" to its `extensions`.' if fits else "It needs 64-bit registers."
-            place = self.place(address)
-            raise SimulationError(
-                f"Target {target.name!r} ({target.isa}) has no `{custom.name}`, which runs at {place}. {hint}"
-            )
+        return self.target.cost_of(self._require(instruction))
 
     def _cycles(self, instruction: Instruction) -> int:
         cost = self._cost(instruction)

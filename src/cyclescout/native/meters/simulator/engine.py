@@ -11,6 +11,7 @@ from typing import Any
 # Importing it loads the shared library that ours links to.
 import unicorn
 
+from cyclescout.native.targets.fields import Cache
 from cyclescout.native.toolchain.host import load_host_library
 
 MAX_BLOCK_INSTRUCTIONS = 512
@@ -25,6 +26,7 @@ class Ending(IntEnum):
     BAD_FETCH = 5
     TRAPPED = 6
     STALE_TABLE = 7
+    OUT_OF_MEMORY = 8
 
 
 class Check(IntFlag):
@@ -46,24 +48,24 @@ class Trait(IntFlag):
     CALLS = 8
 
 
-def _fields(c_type: type, names: str) -> list[tuple[str, Any]]:
+def typed_fields(c_type: type, names: str) -> list[tuple[str, Any]]:
     return [(name, c_type) for name in names.split()]
 
 
 class Probe(ctypes.Structure):
     _fields_ = (
-        *_fields(c_uint32, "address offset cycles_left"),
+        *typed_fields(c_uint32, "address offset cycles_left"),
         ("registers", c_uint16 * 2),
-        *_fields(c_uint16, "cycles fastest ram_conflict checks"),
-        *_fields(c_uint8, "size shift words"),
+        *typed_fields(c_uint16, "cycles fastest ram_conflict checks"),
+        *typed_fields(c_uint8, "size shift words"),
     )
 
 
 class CostedInstruction(ctypes.Structure):
     _fields_ = (
-        *_fields(c_uint32, "reads writes address_reads"),
-        *_fields(c_uint16, "cycles pipelined_cycles taken_penalty address_stall result_delay multiplier_delay"),
-        *_fields(c_uint8, "traits overlaps"),
+        *typed_fields(c_uint32, "reads writes address_reads"),
+        *typed_fields(c_uint16, "cycles pipelined_cycles taken_penalty address_stall result_delay multiplier_delay"),
+        *typed_fields(c_uint8, "traits overlaps"),
         ("multiplies", c_bool),
         ("probe", Probe),
     )
@@ -83,37 +85,43 @@ class CustomSite(ctypes.Structure):
     _fields_ = (
         ("address", c_uint64),
         ("execute", c_void_p),
-        *_fields(c_uint16 * 4, "reads writes"),
-        *_fields(c_uint8, "constant memory width_bytes"),
+        *typed_fields(c_uint16 * 4, "reads writes"),
+        *typed_fields(c_uint8, "constant memory width_bytes"),
     )
 
 
 class CacheShape(ctypes.Structure):
-    _fields_ = _fields(c_uint32, "sets ways line_shift")
+    _fields_ = typed_fields(c_uint32, "sets ways line_shift")
+
+
+def cache_shape(cache: Cache) -> CacheShape:
+    lines = cache.size_bytes // cache.line_bytes
+    ways = cache.ways or lines or 1
+    return CacheShape(lines // ways, ways, cache.line_bytes.bit_length() - 1)
 
 
 class BusShape(ctypes.Structure):
     _fields_ = (
-        *_fields(c_uint32, "flash_wait_states flash_line_shift ram_wait_states"),
+        *typed_fields(c_uint32, "flash_wait_states flash_line_shift ram_wait_states"),
         ("prefetch", c_bool),
-        *_fields(CacheShape, "instruction_cache data_cache"),
+        *typed_fields(CacheShape, "instruction_cache data_cache"),
     )
 
 
 class Checkpoint(ctypes.Structure):
-    _fields_ = (("digest", c_uint64), *_fields(c_uint32, "address kind"))
+    _fields_ = (("digest", c_uint64), *typed_fields(c_uint32, "address kind"))
 
 
 class Observer(ctypes.Structure):
     _fields_ = (
         ("digests", c_uint64 * 3),
-        *_fields(c_uint64, "events next_kept stride kept capacity"),
+        *typed_fields(c_uint64, "events next_kept stride kept capacity"),
         ("checkpoints", POINTER(Checkpoint)),
     )
 
 
 class Outcome(ctypes.Structure):
-    _fields_ = (*_fields(c_uint64, "cycles longest_gap block_end fault_address"), ("ending", c_uint32))
+    _fields_ = (*typed_fields(c_uint64, "cycles longest_gap block_end fault_address"), ("ending", c_uint32))
 
 
 DescribeBlock = ctypes.CFUNCTYPE(c_bool, c_uint64, c_uint32, c_void_p)
@@ -132,8 +140,13 @@ def _load() -> ctypes.CDLL:
     # By path: -lunicorn would pick the wheel's static library, which does not load.
     flags = ("-isystem", package / "include", package / "lib" / "libunicorn.so.2")
     library = load_host_library([Path(__file__).parent / "c"], flags)
-    library.machine_open.argtypes = (c_int, c_int, c_int, POINTER(BusShape), c_bool, DescribeBlock)
+    library.machine_open.argtypes = (c_int, c_int, c_int, DescribeBlock)
     library.machine_open.restype = c_void_p
+    library.machine_time_in_order.argtypes = (c_void_p, POINTER(BusShape), c_bool)
+    library.machine_time_in_order.restype = c_bool
+    library.machine_time_out_of_order.argtypes = (c_void_p, c_void_p)
+    library.machine_time_out_of_order.restype = c_bool
+    library.machine_profile.argtypes = (c_void_p, c_void_p)
     library.machine_close.argtypes = (c_void_p,)
     library.machine_map.argtypes = (c_void_p, c_uint64, c_uint64, c_uint32, c_void_p)
     library.machine_map.restype = c_bool

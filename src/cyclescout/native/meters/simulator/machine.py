@@ -4,51 +4,30 @@ import ctypes
 import weakref
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cyclescout.common.errors import MismatchError, RunawayError, SimulationError
 from cyclescout.native.calls import Argument, Call, Layout, Run
 from cyclescout.native.meters import Account, Simulation
-from cyclescout.native.meters.simulator.costing import BlockCoster
+from cyclescout.native.meters.simulator.blocks import BlockDescriber
 from cyclescout.native.meters.simulator.custom import custom_code
-from cyclescout.native.meters.simulator.engine import (
-    BusShape,
-    CacheShape,
-    DescribeBlock,
-    Ending,
-    Observer,
-    Outcome,
-    engine,
-)
+from cyclescout.native.meters.simulator.engine import DescribeBlock, Ending, Observer, Outcome, engine
 from cyclescout.native.meters.simulator.laid_out import LaidOut, PreparedCall, kept_runs
 from cyclescout.native.meters.simulator.memory import STACK_BYTES, Memory
-from cyclescout.native.targets.schema import Cache, Target
 
 _ACCESSES = {Ending.BAD_READ: "read from", Ending.BAD_WRITE: "wrote to", Ending.BAD_FETCH: "jumped to"}
 _STACK_ALIGNMENT_BYTES = 16
 
 
-def _bus_shape(target: Target) -> BusShape:
-    def cache_shape(cache: Cache) -> CacheShape:
-        lines = cache.size_bytes // cache.line_bytes
-        ways = cache.ways or lines or 1
-        return CacheShape(lines // ways, ways, cache.line_bytes.bit_length() - 1)
-
-    flash = target.flash
-    caches = map(cache_shape, (target.instruction_cache, target.data_cache))
-    return BusShape(
-        flash.wait_states, flash.line_bytes.bit_length() - 1, target.ram.wait_states, flash.prefetch, *caches
-    )
-
-
 class Machine:
-    def __init__(self, coster: BlockCoster) -> None:
-        self._isa = coster.target.instruction_set
-        self._image = coster.image
-        self._coster = coster
-        self._custom = custom_code(self._image, self._isa, coster.target.extensions)
-        self._memory = Memory(self._custom.image)
+    def __init__(self, describer: BlockDescriber) -> None:
+        self._isa = describer.target.instruction_set
+        self._image = describer.image
+        self._describer = describer
+        custom = custom_code(self._image, self._isa, describer.target.extensions)
+        self._memory = Memory(custom.image)
         self._engine = engine()
-        self._charged = np.zeros((len(coster.payers), 3), np.uint64)
+        self._charged = np.zeros((len(describer.payers), 3), np.uint64)
         self._charged_address = self._charged.ctypes.data
         # An exception cannot cross C, so the callback leaves it here.
         self._raised: list[BaseException] = []
@@ -56,8 +35,8 @@ class Machine:
 
         def describe(address: int, size_bytes: int, block: int) -> bool:
             try:
-                costed = coster.costed_block(address, size_bytes)
-                ctypes.memmove(block, costed, len(costed))
+                described = describer.described(address, size_bytes)
+                ctypes.memmove(block, described, len(described))
             except BaseException as error:
                 raised.append(error)
             return not raised
@@ -65,29 +44,22 @@ class Machine:
         self._describe = DescribeBlock(describe)
         emulation = self._isa.emulation
         core = (emulation.architecture, emulation.mode, -1 if emulation.cpu_model is None else emulation.cpu_model)
-        self._handle = self._engine.machine_open(*core, _bus_shape(coster.target), bool(coster.watched), self._describe)
-        if not self._handle or not self._add_hooks():
+        self._handle = self._engine.machine_open(*core, self._describe)
+        if self._handle:
+            weakref.finalize(self, self._engine.machine_close, self._handle).atexit = False
+        if not (
+            self._handle
+            and self._engine.machine_add_custom(self._handle, custom.sites, len(custom.sites))
+            and describer.start_timing(self._handle, custom)
+        ):
             raise SimulationError("The emulator could not start.")
-        weakref.finalize(self, self._engine.machine_close, self._handle).atexit = False
         self._map_memory()
-
-    def _add_hooks(self) -> bool:
-        native, handle, custom = self._engine, self._handle, self._custom
-        return (
-            native.machine_add_custom(handle, custom.sites, len(custom.sites))
-            and all(native.machine_hook_custom(handle, *each) for each in custom.spans)
-            and all(native.machine_watch(handle, *each) for each in self._coster.watched)
-        )
 
     def _map_memory(self) -> None:
         for region in self._memory.regions:
             place = (region.start, region.size_bytes, region.permissions, region.host_address)
             if not self._engine.machine_map(self._handle, *place):
                 raise SimulationError(f"The emulator could not map memory at {region.start:#x}.")
-        for section in self._image.sections:
-            in_flash = self._coster.is_in_flash(section.address)
-            if in_flash and not self._engine.machine_add_flash(self._handle, section.address, len(section.content)):
-                raise SimulationError("The program has too many sections for the simulator.")
 
     def run(self, run: Run, cycle_limit: int, observer: Observer | None = None, *, warm: bool = False) -> Simulation:
         """The caches start empty, unless `warm` keeps what the last run left. The observer sees the timed call."""
@@ -123,6 +95,17 @@ class Machine:
         cycles = int(self._call(laid_out.calls[-1], cycle_limit, None).cycles)
         self._checked_output(run, laid_out)
         return cycles
+
+    def profile(self, run: Run, cycle_limit: int, sites: NDArray[np.void]) -> None:
+        """Note in `sites` what each instruction of the timed call does. Only an out-of-order core can."""
+        laid_out = self._lay_out(run)
+        self._set_up(laid_out, cycle_limit, warm=False)
+        self._engine.machine_profile(self._handle, sites.ctypes.data)
+        try:
+            self._call(laid_out.calls[-1], cycle_limit, None)
+        finally:
+            self._engine.machine_profile(self._handle, None)
+        self._checked_output(run, laid_out)
 
     def _lay_out(self, run: Run) -> LaidOut:
         """The workspace is the first buffer."""
@@ -195,11 +178,11 @@ class Machine:
         return outcome
 
     def _accounts(self) -> dict[str, Account]:
-        payers = np.flatnonzero(self._charged[:, 0]).tolist()
-        return {self._coster.payers[index]: Account(*self._charged[index].tolist()) for index in payers}
+        payers = np.flatnonzero(self._charged[:, 0] | self._charged[:, 1]).tolist()
+        return {self._describer.payers[index]: Account(*self._charged[index].tolist()) for index in payers}
 
     def _explain(self, call: Call, outcome: Outcome, cycle_limit: int) -> str:
-        place = self._coster.place(outcome.block_end - 1)
+        place = self._describer.place(outcome.block_end - 1)
         ending = Ending(outcome.ending)
         if ending == Ending.RUNAWAY:
             return f"{call.routine} did not return within {cycle_limit:,} cycles; it was stopped near {place}."
@@ -208,6 +191,8 @@ class Machine:
                 f"{call.routine} looked up the entry at {outcome.fault_address:#x} again after a store changed it, "
                 f"near {place}. That needs SBOXSYNC before it, or the alias bit."
             )
+        if ending == Ending.OUT_OF_MEMORY:
+            return f"This computer ran out of memory to simulate {call.routine}, near {place}."
         if ending not in _ACCESSES:
             return f"{call.routine} raised a processor exception near {place}."
         if 0 < self._memory.stack.start - outcome.fault_address <= STACK_BYTES:

@@ -51,28 +51,52 @@ void machine_close(machine *self)
         uc_close(self->engine);
     pipeline_free(&self->model);
     bus_close(&self->bus);
+    if (self->follower)
+        follower_close(self->follower);
     free(self->custom.slots);
     free(self);
 }
 
-/* A negative model leaves Unicorn's usual one. */
-machine *machine_open(int architecture, int mode, int cpu_model, const bus_shape *memories, bool has_probes,
-                      describe_block describe)
+/* A negative model leaves Unicorn's usual one. One of the two timing models must be chosen next. */
+machine *machine_open(int architecture, int mode, int cpu_model, describe_block describe)
 {
     machine *self = calloc(1, sizeof *self);
     if (!self)
         return NULL;
     self->model.describe = describe;
     uc_hook hook;
-    if (!bus_open(&self->bus, memories) || uc_open((uc_arch)architecture, (uc_mode)mode, &self->engine) ||
+    if (uc_open((uc_arch)architecture, (uc_mode)mode, &self->engine) ||
         (cpu_model >= 0 && uc_ctl_set_cpu_model(self->engine, cpu_model)) ||
         uc_ctl_set_tcg_buffer_size(self->engine, 16u << 20) || uc_ctl_tlb_mode(self->engine, UC_TLB_VIRTUAL) ||
-        uc_hook_add(self->engine, &hook, UC_HOOK_TLB_FILL, (void *)on_tlb_fill, self, 1, 0) ||
-        uc_hook_add(self->engine, &hook, UC_HOOK_BLOCK, (void *)(has_probes ? on_probed_block : on_block), self, 1, 0)) {
+        uc_hook_add(self->engine, &hook, UC_HOOK_TLB_FILL, (void *)on_tlb_fill, self, 1, 0)) {
         machine_close(self);
         return NULL;
     }
     return self;
+}
+
+static bool hook_everywhere(machine *self, int kind, uc_cb_hookcode_t callback)
+{
+    uc_hook hook;
+    return !uc_hook_add(self->engine, &hook, kind, (void *)callback, self, 1, 0);
+}
+
+bool machine_time_in_order(machine *self, const bus_shape *memories, bool has_probes)
+{
+    return bus_open(&self->bus, memories) && hook_everywhere(self, UC_HOOK_BLOCK, has_probes ? on_probed_block : on_block);
+}
+
+/* Its hook runs the custom instructions too. */
+bool machine_time_out_of_order(machine *self, const core_shape *shape)
+{
+    return (self->follower = follower_open(shape)) && hook_everywhere(self, UC_HOOK_BLOCK, on_followed_block) &&
+           hook_everywhere(self, UC_HOOK_CODE, on_followed_instruction);
+}
+
+/* Where an out-of-order core notes what each instruction does; null for nowhere. */
+void machine_profile(machine *self, site *sites)
+{
+    self->follower->sites = sites;
 }
 
 /* Lets the probes from `first` to `last` see their instructions. It must come before any code runs. */
@@ -89,7 +113,10 @@ bool machine_add_flash(machine *self, uint32_t start, uint32_t size)
 
 void machine_empty_caches(machine *self)
 {
-    bus_empty_caches(&self->bus);
+    if (self->follower)
+        core_forget(self->follower->core);
+    else
+        bus_empty_caches(&self->bus);
 }
 
 /* Maps the caller's memory, which must outlive the machine. */
@@ -133,16 +160,23 @@ void machine_run(machine *self, uint64_t entry, uint64_t exit_address, uint64_t 
     self->observer = watching;
     self->ending = RETURNED;
     self->custom.epoch++;
-    bus_restart(&self->bus);
+    if (self->follower)
+        follower_start(self->follower, accounts);
+    else
+        bus_restart(&self->bus);
     if (uc_emu_start(self->engine, entry, exit_address, 0, 0) && self->ending == RETURNED)
         self->ending = TRAPPED;
-    finish_block(self);
+    if (self->follower) {
+        finish_followed_block(self, exit_address);
+    } else {
+        finish_block(self);
+        pipeline_collect(&self->model, accounts);
+    }
     end_gap(self);
-    pipeline_collect(&self->model, accounts);
     *result = (outcome){
         .cycles = self->cycles,
         .longest_gap = self->longest_gap,
-        .block_end = self->current->left.fall_through,
+        .block_end = self->follower ? self->follower->block_end : self->current->left.fall_through,
         .fault_address = self->fault_address,
         .ending = self->ending,
     };

@@ -7,12 +7,13 @@
 #include "bus.h"
 #include "custom.h"
 #include "observer.h"
+#include "out_of_order/follower.h"
 #include "timing.h"
 
 enum { MAX_REGIONS = 64 };
 
 /* `Ending` in engine.py has the same values. */
-typedef enum { RETURNED, RUNAWAY, UNTIMED, BAD_READ, BAD_WRITE, BAD_FETCH, TRAPPED, STALE_TABLE } ending;
+typedef enum { RETURNED, RUNAWAY, UNTIMED, BAD_READ, BAD_WRITE, BAD_FETCH, TRAPPED, STALE_TABLE, OUT_OF_MEMORY } ending;
 
 typedef struct {
     state *current;
@@ -33,6 +34,7 @@ typedef struct {
     bus bus;
     pipeline model;
     custom_code custom;
+    follower *follower; /* on an out-of-order core, in place of the bus and the pipeline */
 } machine;
 
 static inline void stop(machine *self, ending why)
@@ -68,5 +70,10 @@ void on_instruction(uc_engine *engine, uint64_t address, uint32_t size, void *co
 
 /* The probes that are left when a block ends belong to instructions that were skipped. */
 void finish_block(machine *self);
+
+/* The same for an out-of-order core. */
+void on_followed_block(uc_engine *engine, uint64_t address, uint32_t size, void *context);
+void on_followed_instruction(uc_engine *engine, uint64_t address, uint32_t size, void *context);
+void finish_followed_block(machine *self, uint64_t next);
 
 #endif

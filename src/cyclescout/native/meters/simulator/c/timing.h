@@ -44,8 +44,8 @@ typedef struct {
     costed_instruction instructions[MAX_BLOCK_INSTRUCTIONS];
 } costed_block;
 
-/* Decodes and costs the code at an address. False ends the run. */
-typedef bool (*describe_block)(uint64_t address, uint32_t size, costed_block *block);
+/* Writes the code at an address as its timing model's kind of block. False ends the run. */
+typedef bool (*describe_block)(uint64_t address, uint32_t size, void *block);
 
 /*
  * An in-order pipeline's future depends only on the block just run and on the results still in flight. Each such

@@ -1,0 +1,38 @@
+/* For each byte of memory, the cycle from which a load can have the last value stored there. */
+#ifndef STORED_H
+#define STORED_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+enum { STORED_PAGE_SHIFT = 16, STORED_PAGE_BYTES = 1 << STORED_PAGE_SHIFT, STORED_PAGES = 1 << (32 - STORED_PAGE_SHIFT) };
+
+typedef struct {
+    uint64_t *pages[STORED_PAGES]; /* null until something is stored there */
+} stored_times;
+
+static inline uint64_t stored_at(const stored_times *self, uint32_t address, unsigned size_bytes)
+{
+    uint64_t latest = 0;
+    for (uint32_t end = address + size_bytes; address != end; address++) {
+        const uint64_t *page = self->pages[address >> STORED_PAGE_SHIFT];
+        uint64_t cycle = page ? page[address % STORED_PAGE_BYTES] : 0;
+        latest = cycle > latest ? cycle : latest;
+    }
+    return latest;
+}
+
+/* False if there is no memory to note it in. */
+static inline bool note_store(stored_times *self, uint32_t address, unsigned size_bytes, uint64_t cycle)
+{
+    for (uint32_t end = address + size_bytes; address != end; address++) {
+        uint64_t **page = &self->pages[address >> STORED_PAGE_SHIFT];
+        if (!*page && !(*page = calloc(STORED_PAGE_BYTES, sizeof **page)))
+            return false;
+        (*page)[address % STORED_PAGE_BYTES] = cycle;
+    }
+    return true;
+}
+
+#endif

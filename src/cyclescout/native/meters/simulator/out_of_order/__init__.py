@@ -1,0 +1,1 @@
+"""The out-of-order timing model's Python half."""
