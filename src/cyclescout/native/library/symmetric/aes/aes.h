@@ -7,7 +7,6 @@
 #define CS_SYMMETRIC_AES_H
 
 #include "symmetric/common/block.h"
-#include "symmetric/common/extended.h"
 
 /* Decryption is the equivalent inverse cipher: its round keys are reversed and unmixed, and its rounds have one form. */
 typedef struct {
@@ -17,9 +16,8 @@ typedef struct {
 
 /* `_columns[r][x]` is what byte x in row r adds to its column in a round, and `_last[r][x]` in the last round. */
 extern const uint8_t cs_aes_encrypt_sbox[256], cs_aes_decrypt_sbox[256];
-extern CS_SBOX_TABLE const uint32_t cs_aes_encrypt_column[256], cs_aes_decrypt_column[256];
-extern CS_SBOX_TABLE const uint32_t cs_aes_encrypt_columns[4][256], cs_aes_decrypt_columns[4][256];
-extern CS_SBOX_TABLE const uint32_t cs_aes_encrypt_last[4][256], cs_aes_decrypt_last[4][256];
+extern const uint32_t cs_aes_encrypt_column[256], cs_aes_encrypt_columns[4][256], cs_aes_encrypt_last[4][256];
+extern const uint32_t cs_aes_decrypt_column[256], cs_aes_decrypt_columns[4][256], cs_aes_decrypt_last[4][256];
 
 cs_key_setup cs_aes_encrypt_key, cs_aes_decrypt_key;
 

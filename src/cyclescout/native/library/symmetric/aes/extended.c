@@ -1,5 +1,6 @@
 /* The layouts with tables, with ROLX and SBOX. A `form` is the instructions' flags and one of these. */
 #include "symmetric/aes/rounds.h"
+#include "symmetric/common/extended.h"
 
 enum { ONE_TABLE = 0x100, FOUR_TABLES = 0x200, EIGHT_TABLES = 0x400 };
 

@@ -30,7 +30,7 @@ def _direction(name: str, box: list[int], mixer: tuple[int, ...]) -> str:
 
 
 def files() -> dict[str, str]:
-    forward, head = sbox(), '#include "symmetric/aes/aes.h"\n'
+    forward, head = sbox(), '#include "symmetric/aes/aes.h"\n#include "symmetric/common/extended.h"\n'
     return {
         "encrypt_tables.c": head + _direction("encrypt", forward, (2, 1, 1, 3)),
         "decrypt_tables.c": head + _direction("decrypt", list(map(forward.index, range(256))), (14, 9, 13, 11)),

@@ -2,7 +2,6 @@
 #ifndef CS_SYMMETRIC_BLOWFISH_H
 #define CS_SYMMETRIC_BLOWFISH_H
 
-#include "symmetric/common/extended.h"
 #include "symmetric/common/rounds.h"
 
 /* The state is as many words: the round keys, in the order of their use, and then four S-boxes. */

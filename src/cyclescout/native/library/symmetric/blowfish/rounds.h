@@ -1,4 +1,5 @@
 #include "symmetric/blowfish/blowfish.h"
+#include "symmetric/common/extended.h"
 
 enum { KEYS = CS_BLOWFISH_KEYS, WORDS = CS_BLOWFISH_WORDS };
 

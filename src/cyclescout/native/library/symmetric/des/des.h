@@ -5,7 +5,6 @@
 #ifndef CS_SYMMETRIC_DES_H
 #define CS_SYMMETRIC_DES_H
 
-#include "symmetric/common/extended.h"
 #include "symmetric/common/rounds.h"
 
 /* With tables, which secrets index. */
@@ -29,7 +28,7 @@ extern const uint32_t cs_des_boxes[8][64];
 extern const uint8_t cs_des_key_bits[56], cs_des_turns[16];
 
 /* For SBOX, whose index is a whole byte: each entry of `cs_des_boxes` four times. */
-extern CS_SBOX_TABLE const uint32_t cs_des_wide_boxes[8][256];
+extern const uint32_t cs_des_wide_boxes[8][256];
 
 /* For XBOX: the initial permutation and the final one, by byte of the result. */
 extern const uint64_t cs_des_maps[2][8];

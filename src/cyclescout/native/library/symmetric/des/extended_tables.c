@@ -1,4 +1,5 @@
 /* Written by tables.py; do not edit. */
+#include "symmetric/common/extended.h"
 #include "symmetric/des/des.h"
 
 #if CS_SBOX

@@ -5,6 +5,7 @@
  * bytes, and those of the odd ones four bits higher, so the expansion costs one rotation.
  */
 #include "extensions/xbox.h"
+#include "symmetric/common/extended.h"
 #include "symmetric/des/des.h"
 
 CS_INLINE void exchange(uint32_t *high, uint32_t *low, unsigned distance, uint32_t mask)

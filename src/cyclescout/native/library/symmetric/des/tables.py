@@ -62,7 +62,8 @@ def files() -> dict[str, str]:
         + c_array("uint32_t", "cs_des_boxes", boxes)
         + c_array("uint8_t", "cs_des_key_bits", [bit ^ 7 for bit in standard.FIRST_CHOICE])
         + c_array("uint8_t", "cs_des_turns", standard.TURNS),
-        "extended_tables.c": _HEAD
+        "extended_tables.c": '#include "symmetric/common/extended.h"\n'
+        + _HEAD
         + f"\n#if CS_SBOX{c_array('CS_SBOX_TABLE uint32_t', 'cs_des_wide_boxes', wide_boxes)}#endif\n"
         + f"\n#if CS_XBOX{c_array('uint64_t', 'cs_des_maps', _xbox_maps())}#endif\n",
         "round_key.h": _HEAD

@@ -2,9 +2,8 @@
 #ifndef CS_SYMMETRIC_MARS_H
 #define CS_SYMMETRIC_MARS_H
 
-#include "symmetric/common/extended.h"
 #include "symmetric/common/rounds.h"
 
-extern CS_SBOX_TABLE const uint32_t cs_mars_sbox[512];
+extern const uint32_t cs_mars_sbox[512];
 
 #endif

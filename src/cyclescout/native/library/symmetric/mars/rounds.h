@@ -3,12 +3,13 @@
  *
  * Decryption takes the words in reverse order. Each mixing then undoes the other.
  */
+#include "symmetric/common/extended.h"
 #include "symmetric/mars/mars.h"
 
 /* A round looks each half of the S-box up twice, so each has two S-box caches. */
 #define S0(x, byte) CS_ENTRY(uses, cs_mars_sbox, x, (byte) / 2, byte)
 #define S1(x, byte) CS_ENTRY(uses, cs_mars_sbox + 256, x, 2 + (byte) / 2, byte)
-#define WORDS_OF_ROUND(r) uint32_t *const a = &s[r], *const b = &s[(r + 1) % 4], *const c = &s[(r + 2) % 4], \
+#define WORDS_OF_ROUND(r) uint32_t *const a = &s[r], *const b = &s[(r + 1) % 4], *const c = &s[(r + 2) % 4],           \
                                    *const d = &s[(r + 3) % 4]
 
 CS_INLINE void mix_forward(uint32_t s[4], unsigned uses)

@@ -1,4 +1,5 @@
 /* Written by tables.py; do not edit. */
+#include "symmetric/common/extended.h"
 #include "symmetric/mars/mars.h"
 
 const CS_SBOX_TABLE uint32_t cs_mars_sbox[512] = {

@@ -5,4 +5,5 @@ from cyclescout.native.library.symmetric.mars.reference import SBOX
 
 
 def files() -> dict[str, str]:
-    return {"tables.c": '#include "symmetric/mars/mars.h"\n' + c_array("CS_SBOX_TABLE uint32_t", "cs_mars_sbox", SBOX)}
+    head = '#include "symmetric/common/extended.h"\n#include "symmetric/mars/mars.h"\n'
+    return {"tables.c": head + c_array("CS_SBOX_TABLE uint32_t", "cs_mars_sbox", SBOX)}

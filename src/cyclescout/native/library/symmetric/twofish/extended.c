@@ -12,7 +12,7 @@ VARIANTS(_rolx, CS_ROLX)
 CS_ROUTINE void cs_twofish_key_full_sbox(void *context, const uint8_t *key, size_t key_bytes)
 {
     CS_TRACE((), ());
-    cs_twofish_key_full(CS_TWOFISH_ALIGNED(context), key, key_bytes);
+    cs_twofish_key_full(ALIGNED(context), key, key_bytes);
     cs_sbox_sync();
 }
 

@@ -1,4 +1,7 @@
+#include "symmetric/common/extended.h"
 #include "symmetric/twofish/twofish.h"
+
+#define ALIGNED(context) cs_aligned_state(context, offsetof(cs_twofish_context, tables))
 
 #define BOX(box, turn) cs_sbox(twofish->tables + 256 * box, x, box, (box + 4 - turn) % 4)
 #define BOXES(turn) (BOX(0, turn) ^ BOX(1, turn) ^ BOX(2, turn) ^ BOX(3, turn))
@@ -50,7 +53,7 @@ CS_INLINE void one_block(const cs_twofish_context *twofish, uint8_t *output, con
                          cs_twofish_keying keying, bool inverse, bool is_unrolled, unsigned uses)
 {
     if (CS_USES(uses, CS_SBOX))
-        twofish = CS_TWOFISH_ALIGNED(twofish);
+        twofish = ALIGNED(twofish);
     uint32_t s[4];
     CS_EACH(i, 4) s[i] = cs_get_word(input, i) ^ twofish->round_keys[(inverse ? 4 : 0) + i];
     CS_REPEAT(is_unrolled, pass, 8, two_rounds(twofish, s, pass, keying, inverse, uses));

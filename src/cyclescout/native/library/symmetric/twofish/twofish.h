@@ -7,7 +7,6 @@
 #ifndef CS_SYMMETRIC_TWOFISH_H
 #define CS_SYMMETRIC_TWOFISH_H
 
-#include "symmetric/common/extended.h"
 #include "symmetric/common/rounds.h"
 
 typedef enum { CS_TWOFISH_ZERO, CS_TWOFISH_MINIMAL, CS_TWOFISH_PARTIAL, CS_TWOFISH_FULL } cs_twofish_keying;
@@ -19,7 +18,6 @@ typedef struct {
     uint32_t tables[]; /* nothing, or 4 x 256 bytes, or with full keying as many words */
 } cs_twofish_context;
 
-#define CS_TWOFISH_ALIGNED(context) cs_aligned_state(context, offsetof(cs_twofish_context, tables))
 cs_key_setup cs_twofish_key_full;
 
 /* `_columns[box][x]` is the S-box's last permutation of x, times its column of the MDS matrix. */
