@@ -42,7 +42,7 @@
 /* With a flag of 0 this is constant even without optimisation. */
 #define CS_USES(uses, flag) ((flag) != 0 && ((uses) & (flag)) != 0)
 
-/* These are macros because `count`, `cache` and `byte` go into the instruction, and must be constant expressions. */
+/* These are macros because `count`, `cache` and `byte` go into the instruction, even without optimisation. */
 
 /* sum ^ x turned left. */
 #define CS_XOR_TURNED(uses, sum, x, count)                                                                             \
@@ -61,6 +61,13 @@
  */
 #define CS_ENTRY(uses, table, x, cache, byte)                                                                          \
     (CS_USES(uses, CS_SBOX) ? cs_sbox(table, x, cache, byte) : (table)[cs_byte(x, byte)])
+
+/* Has both computed before either is used. The compiler puts a custom instruction right after what it waits for. */
+#if defined(__GNUC__) && defined(__riscv)
+#define CS_BOTH_READY(a, b) __asm__("" : "+r"(a), "+r"(b))
+#else
+#define CS_BOTH_READY(a, b) ((void)0)
+#endif
 
 /*
  * Where a cipher's state starts in its context, so that the tables `offset` bytes into it are aligned for SBOX. Such a

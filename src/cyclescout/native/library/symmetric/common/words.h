@@ -37,6 +37,16 @@ CS_INLINE uint32_t cs_opaque(uint32_t x)
     return x;
 }
 
+/*
+ * Keeps a partial sum as written. A 64-bit core is taken to be wide, so that the longest chain sets its pace, and a
+ * compiler that regroups the sum does not know which terms come late.
+ */
+#ifdef CS_HAS_64_BIT
+#define CS_GROUPED(x) cs_opaque(x)
+#else
+#define CS_GROUPED(x) (x)
+#endif
+
 /* ROL and ROR on a core that has them, and shifts otherwise. The count is taken modulo the width. */
 #define cs_rotl32(x, count) cs_rol32((uint32_t)(x), (unsigned)(count))
 #define cs_rotr32(x, count) cs_ror32((uint32_t)(x), (unsigned)(count))

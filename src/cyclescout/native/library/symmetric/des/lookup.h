@@ -41,18 +41,32 @@ CS_INLINE void permute_by_xbox(uint32_t s[2], bool inverse)
     }
 }
 
-/* There are eight tables and four S-box caches. The odd boxes get them, since their index may come later. */
-#define TWO_BOXES(i)                                                                                                   \
-    (cs_sbox_aliased(cs_des_wide_boxes[2 * i], even, 0, i) ^ cs_sbox(cs_des_wide_boxes[2 * i + 1], odd, i, i))
+#define EVEN(i) cs_des_boxes[2 * i][cs_byte(even, i) >> 2]
+#define ODD(i) cs_des_boxes[2 * i + 1][cs_byte(odd, i) >> 2]
+/* There are eight tables and four S-box caches, so the later four are read from the data cache. */
+#define EVEN_BY_SBOX(i) cs_sbox(cs_des_wide_boxes[2 * i], even, i, i)
+#define ODD_BY_SBOX(i) cs_sbox_aliased(cs_des_wide_boxes[2 * i + 1], odd, 0, i)
 
-CS_INLINE uint32_t scrambled(uint32_t half, const uint32_t key[2], unsigned uses)
+/* Entries arrive two in a cycle, and are added as they come. */
+CS_INLINE uint32_t with_four(uint32_t sum, uint32_t a, uint32_t b, uint32_t c, uint32_t d)
+{
+    return CS_GROUPED(CS_GROUPED(sum ^ CS_GROUPED(a ^ b)) ^ CS_GROUPED(c ^ d));
+}
+#define WITH(sum, BOX) with_four(sum, BOX(0), BOX(1), BOX(2), BOX(3))
+
+/* The other half, with the S-boxes of this one added. */
+CS_INLINE uint32_t one_round(uint32_t other, uint32_t half, const uint32_t key[2], unsigned uses)
 {
     const uint32_t even = half ^ key[0], odd = CS_XOR_TURNED(uses, key[1], half, 28);
     if (CS_USES(uses, CS_SBOX))
-        return TWO_BOXES(0) ^ TWO_BOXES(1) ^ TWO_BOXES(2) ^ TWO_BOXES(3);
+        return WITH(WITH(other, EVEN_BY_SBOX), ODD_BY_SBOX);
+#ifdef CS_HAS_64_BIT
+    return WITH(WITH(other, EVEN), ODD);
+#else
     uint32_t sum = 0;
-    CS_EACH(i, 4) sum ^= cs_des_boxes[2 * i][cs_byte(even, i) >> 2] ^ cs_des_boxes[2 * i + 1][cs_byte(odd, i) >> 2];
-    return sum;
+    CS_EACH(i, 4) sum ^= EVEN(i) ^ ODD(i);
+    return other ^ sum;
+#endif
 }
 
 /* Between the passes of 3DES the final and initial permutations cancel. */
@@ -71,8 +85,8 @@ CS_INLINE void one_block(const cs_des_context *des, uint8_t *output, const uint8
     CS_ROLLED
     do {
         CS_REPEAT(is_unrolled, pair, 8, {
-            left ^= scrambled(right, keys + 4 * pair, uses);
-            right ^= scrambled(left, keys + 4 * pair + 2, uses);
+            left = one_round(left, right, keys + 4 * pair, uses);
+            right = one_round(right, left, keys + 4 * pair + 2, uses);
         });
         const uint32_t swapped = left;
         left = right, right = swapped;

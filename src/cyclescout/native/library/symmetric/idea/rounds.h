@@ -13,7 +13,7 @@ enum { KEYS = 52 };
 CS_INLINE uint32_t plain_times(uint32_t x, uint16_t key_less_one)
 {
 #ifdef CS_HAS_64_BIT
-    /* For a wide core, two more instructions halve the chain around the product: a zero is made up for beside it. */
+    /* For a wide core: two more instructions, but half the chain around the product. A zero is made up for aside. */
     const uint32_t low = x & 0xffff, product = low * (key_less_one + 1u), high = product >> 16;
     const uint32_t made_up = cs_opaque(product - (cs_opaque((low - 1) >> 16) & key_less_one));
     return cs_opaque(made_up - high) + ((product & 0xffff) < high);

@@ -46,11 +46,18 @@ CS_INLINE void keyed_rounds(uint32_t s[4], const uint32_t *keys, unsigned pass, 
         const uint32_t sum = plain + pair[0], product = turned * pair[1];
         const uint32_t middle = cs_rotl32(sum, CS_USES(uses, CS_ROLX) ? product >> 27 : cs_rotl32(product, 5));
         const uint32_t right = CS_TURNED(uses, product, 10);
-        const uint32_t left = cs_rotl32(CS_XOR_TURNED(uses, cs_mars_sbox[sum % 512], product, 5) ^ right, right);
+        /* The next round waits for `left` in the first half, where the entry comes last, and then for `right`. */
+        const uint32_t entry = cs_mars_sbox[sum % 512];
+        const uint32_t added = is_first_half ? entry ^ CS_GROUPED(CS_TURNED(uses, product, 5) ^ right)
+                                             : CS_XOR_TURNED(uses, entry, product, 5) ^ right;
+        const uint32_t left = cs_rotl32(added, right);
         *a = inverse ? plain : turned;
         *c += inverse ? -middle : middle;
         *(is_first_half ? b : d) += inverse ? -left : left;
-        *(is_first_half ? d : b) ^= right;
+        if (is_first_half)
+            *d ^= right;
+        else
+            *b = CS_XOR_TURNED(uses, *b, product, 10);
     }
 }
 

@@ -31,20 +31,43 @@ CS_ROUTINE void NAME(key)(void *context, const uint8_t *key, size_t key_bytes, c
     }
 }
 
-CS_INLINE uint32_t next_byte(cell *s, size_t *i, size_t *j, unsigned uses)
+CS_INLINE uint32_t next_byte(cell *s, size_t *i, size_t *j)
 {
-    if (CS_USES(uses, CS_SBOX)) {
-        const uint32_t *const table = (const void *)s;
-        const uint32_t at = (uint32_t)*i + 1, a = cs_sbox_aliased(table, at, 0, 0);
-        const uint32_t to = (uint32_t)*j + a, b = cs_sbox_aliased(table, to, 0, 0);
-        s[*i = at & 0xff] = (cell)b;
-        s[*j = to & 0xff] = (cell)a;
-        return cs_sbox_aliased(table, a + b, 0, 0);
-    }
     const cell a = s[*i = (*i + 1) & 0xff], b = s[*j = (*j + a) & 0xff];
     s[*i] = b;
     s[*j] = a;
     return s[(a + b) & 0xff];
+}
+
+/*
+ * With SBOX the entries, j and the result are four times their value, so that j's address takes no shift. A core that
+ * holds loads behind stores cannot read the next entry until it has that address.
+ */
+CS_INLINE uint32_t next_by_sbox(uint32_t *s, size_t *i, size_t *j)
+{
+    const uint32_t a = cs_sbox_aliased(s, (uint32_t)++*i, 0, 0), sum = (uint32_t)*j + a;
+    uint32_t *const other = (void *)((uint8_t *)s + (sum & 0x3fc));
+    const uint32_t b = *other;
+    *j = sum;
+    s[*i & 0xff] = b;
+    *other = a;
+    return cs_sbox_aliased(s, (a + b) >> 2, 0, 0);
+}
+
+#define NEXT (CS_USES(uses, CS_SBOX) ? next_by_sbox((void *)rc4->cells, &i, &j) : next_byte(rc4->cells, &i, &j))
+#define SCALE_BITS(uses) (CS_USES(uses, CS_SBOX) ? 2u : 0u)
+
+/* Adds four results of NEXT to a word's bytes. */
+CS_INLINE uint32_t with_bytes(uint32_t word, uint32_t next[4], unsigned uses)
+{
+    const unsigned scale = SCALE_BITS(uses);
+    if (!CS_USES(uses, CS_ROLX))
+        return word ^ next[0] >> scale ^ next[1] << (8 - scale) ^ next[2] << (16 - scale) ^ next[3] << (24 - scale);
+    CS_BOTH_READY(word, next[3]);
+    word = scale ? cs_rorx32(word, next[0], 2) : word ^ next[0];
+    word = scale ? cs_rolx32(word, next[1], 6) : cs_rolx32(word, next[1], 8);
+    word = scale ? cs_rolx32(word, next[2], 14) : cs_rolx32(word, next[2], 16);
+    return scale ? cs_rolx32(word, next[3], 22) : cs_rolx32(word, next[3], 24);
 }
 
 /* `in_words` is a multiple of 4. */
@@ -56,19 +79,18 @@ CS_INLINE void add_stream(rc4_context *rc4, uint8_t *output, const uint8_t *inpu
     CS_ROLLED
     for (; input != words_end; input += 4, output += 4) {
         uint32_t word = cs_get_word(input, 0);
-        if (CS_USES(uses, CS_ROLX)) {
-            word ^= next_byte(rc4->cells, &i, &j, uses);
-            word = cs_rolx32(word, next_byte(rc4->cells, &i, &j, uses), 8);
-            word = cs_rolx32(word, next_byte(rc4->cells, &i, &j, uses), 16);
-            word = cs_rolx32(word, next_byte(rc4->cells, &i, &j, uses), 24);
+        if (CS_USES(uses, CS_ROLX | CS_SBOX)) {
+            uint32_t next[4];
+            CS_EACH(byte, 4) next[byte] = NEXT;
+            word = with_bytes(word, next, uses);
         } else {
-            CS_EACH(byte, 4) word ^= next_byte(rc4->cells, &i, &j, uses) << 8 * byte;
+            CS_EACH(byte, 4) word ^= next_byte(rc4->cells, &i, &j) << 8 * byte;
         }
         cs_put_word(output, 0, word);
     }
     CS_ROLLED
     while (input != end)
-        *output++ = (uint8_t)(*input++ ^ next_byte(rc4->cells, &i, &j, uses));
+        *output++ = (uint8_t)(*input++ ^ NEXT >> SCALE_BITS(uses));
     rc4->i = (uint32_t)i;
     rc4->j = (uint32_t)j;
 }

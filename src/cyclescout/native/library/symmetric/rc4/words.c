@@ -8,7 +8,11 @@ typedef uint32_t cell;
 CS_ROUTINE void cs_rc4_words_key_sbox(void *context, const uint8_t *key, size_t key_bytes, const uint8_t *iv)
 {
     CS_TRACE((), ());
-    cs_rc4_words_key(STATE(context, CS_SBOX), key, key_bytes, iv);
+    rc4_context *const rc4 = STATE(context, CS_SBOX);
+    cs_rc4_words_key(rc4, key, key_bytes, iv);
+    CS_UNROLL_BY(4)
+    for (size_t i = 0; i < 256; i++)
+        rc4->cells[i] *= 4;
 }
 
 BY_1(cs_rc4_words_by_1_sbox, CS_SBOX)

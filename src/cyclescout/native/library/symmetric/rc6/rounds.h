@@ -33,8 +33,10 @@ CS_INLINE void four_rounds(uint32_t s[4], const uint32_t keys[8], bool inverse, 
         const uint32_t b = s[(r + 1) % 4], d = s[(r + 3) % 4], t = scrambled(b), u = scrambled(d);
         uint32_t *const a = &s[r], *const c = &s[(r + 2) % 4];
         if (CS_USES(uses, CS_ROLX)) {
-            *a = by_rolx(*a, quadratic(b), quadratic(d), keys[2 * r], inverse);
-            *c = by_rolx(*c, quadratic(d), quadratic(b), keys[2 * r + 1], inverse);
+            uint32_t first = quadratic(b), second = quadratic(d);
+            CS_BOTH_READY(first, second);
+            *a = by_rolx(*a, first, second, keys[2 * r], inverse);
+            *c = by_rolx(*c, second, first, keys[2 * r + 1], inverse);
         } else {
             *a = inverse ? cs_rotr32(*a - keys[2 * r], u) ^ t : cs_rotl32(*a ^ t, u) + keys[2 * r];
             *c = inverse ? cs_rotr32(*c - keys[2 * r + 1], t) ^ u : cs_rotl32(*c ^ u, t) + keys[2 * r + 1];
