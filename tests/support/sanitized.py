@@ -15,10 +15,11 @@ from cyclescout.native.toolchain.compiler import STRICT_FLAGS
 from cyclescout.native.toolchain.host import c_sources
 
 SERVER = Path(__file__).with_name("call_server.c")
-# Forced inlining of every round into every variant would take the sanitizers minutes to compile.
+# Forced inlining of every round into every variant would take the sanitizers minutes to compile, and full
+# debugging information more than doubles the time. Reports still have their lines.
 FLAGS = (
     "-O1",
-    "-g",
+    "-g1",
     "-Dalways_inline=unused",
     "-fsanitize=address,undefined",
     "-fno-sanitize-recover=all",
@@ -60,30 +61,36 @@ class SanitizedLibrary(dict):
 
     def run(self, run):
         """What the call returned, as 32 bits, and its output."""
+        self._start()
+        layout = Layout(8, self, self.place, lambda buffer: self.place(buffer.content.ljust(buffer.size_bytes, b"\0")))
+        for call in (*run.prelude, run.call):
+            returned, _ = self._ask(CALL, self[call.routine], *map(layout.word, call.arguments))
+        size = run.output.size_bytes if run.output else 0
+        output = self.read(layout.word(run.output), size) if size else b""
+        for address in layout.addresses.values():
+            self._ask(FREE, address)
+        assert run.expected is None or output == run.expected, run.label or run.call.routine
+        return returned & 0xFFFFFFFF, output
+
+    def place(self, content):
+        """The address of a copy."""
+        self._start()
+        return self._ask(PLACE, len(content), payload=content)[0]
+
+    def read(self, address, size):
+        return self._ask(READ, address, size, reply_bytes=size)[1]
+
+    def close(self):
+        if self._server:
+            self._server.communicate()
+
+    def _start(self):
         if self._server is None or self._server.poll() is not None:
             self.clear()
             environment = os.environ | {"ASAN_OPTIONS": "detect_leaks=0"}
             self._server = subprocess.Popen(
                 self._program, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
             )
-        layout = Layout(
-            8, self, self._place, lambda buffer: self._place(buffer.content.ljust(buffer.size_bytes, b"\0"))
-        )
-        for call in (*run.prelude, run.call):
-            returned, _ = self._ask(CALL, self[call.routine], *map(layout.word, call.arguments))
-        size = run.output.size_bytes if run.output else 0
-        _, output = self._ask(READ, layout.word(run.output), size, reply_bytes=size) if size else (0, b"")
-        for address in layout.addresses.values():
-            self._ask(FREE, address)
-        assert run.expected is None or output == run.expected, run.label or run.call.routine
-        return returned & 0xFFFFFFFF, output
-
-    def close(self):
-        if self._server:
-            self._server.communicate()
-
-    def _place(self, content):
-        return self._ask(PLACE, len(content), payload=content)[0]
 
     def _ask(self, *words, payload=b"", reply_bytes=0):
         self._server.stdin.write(struct.pack("10Q", *words, *[0] * (10 - len(words))) + payload)
