@@ -4,6 +4,10 @@ from dataclasses import replace
 from itertools import count, product
 from random import Random
 
+from cyclescout.native.library.symmetric.declaration import Message
+from cyclescout.native.targets import load_target
+from cyclescout.native.targets.loading import with_fields
+
 
 def both_ways(primitive, message, result):
     """A message with its answer and, for a cipher, the way back."""
@@ -43,3 +47,14 @@ def _shape(primitive, variant, mode, random):
         size = random.choice((1, 8, 16)) * random.randint(1, max(4, (2 * lanes + 40) // streams))
         if not primitive.refusal(mode, size, streams) and not primitive.objection(variant, mode, False, streams):
             return size, streams
+
+
+def idea_edges(keys):
+    """Messages whose keys and data are full of zeros, and of the values next to them."""
+    random, edges = Random(1), [bytes.fromhex(word) for word in ("0000", "0000", "0001", "ffff", "8000")]
+    drawn = ([b"".join(random.choices(edges, k=words)) for words in (64, 8)] for _ in range(keys))
+    return [Message("ecb", bytes(8), bytes(16)), *(Message("ecb", data, key) for data, key in drawn)]
+
+
+def with_extensions(target, *names):
+    return with_fields(load_target(target), {"extensions": list(names)})

@@ -6,9 +6,8 @@ from random import Random
 import pytest
 
 from cyclescout.native.library.symmetric import primitives
-from cyclescout.native.library.symmetric.declaration import Message
 from cyclescout.native.tracer.group import GroupTracer
-from tests.support.symmetric import both_ways
+from tests.support.symmetric import both_ways, idea_edges
 
 
 def assert_agrees_with_oracle(cipher, messages):
@@ -19,11 +18,7 @@ def assert_agrees_with_oracle(cipher, messages):
 
 
 def test_idea_takes_zero_for_65536_in_keys_and_data():
-    random, edges = Random(1), [bytes.fromhex(word) for word in ("0000", "0000", "0001", "ffff", "8000")]
-    messages = [
-        Message("ecb", b"".join(random.choices(edges, k=64)), b"".join(random.choices(edges, k=8))) for _ in range(50)
-    ]
-    assert_agrees_with_oracle(primitives()["idea"], [Message("ecb", bytes(8), bytes(16)), *messages])
+    assert_agrees_with_oracle(primitives()["idea"], idea_edges(50))
 
 
 @pytest.mark.parametrize(("name", "keys_per_length"), [("mars", 20), ("fox128", 1), ("blowfish", 1), ("rc4", 1)])
