@@ -48,6 +48,17 @@ def test_each_result_says_what_is_not_counted(workload):
     assert notes_on(load_workload(workload), Options())[0].startswith("Not counted: ")
 
 
+def test_a_setting_in_bytes_takes_kilobytes():
+    assert stages_of("bulk", settings={"primitive": "aes", "message_bytes": "1.5K"})["aes"].message_bytes == 1536
+
+
+def test_the_result_names_an_axis_that_only_absent_stages_have():
+    options = Options(settings={"primitive": "sha256"}, axes={"aes_layout": ["bitsliced"], "sha256_unrolling": [1]})
+    assert notes_on(load_workload("bulk"), options)[1:] == (
+        "No stage here has the axis aes_layout, so it changes nothing.",
+    )
+
+
 def test_a_chain_sets_the_stages_and_their_keys():
     stages = stages_of(
         "tls13-rsa", chain=chain_text(), key=private(rsa_key("own", 768)).decode(), settings={"chain_length": 5}

@@ -152,8 +152,11 @@ class StageResult:
         return next((axis for axis in self.axes if axis.is_ranked), None)
 
     def row_named(self, config: str) -> Row:
+        """By its id or, since a terminal folds long ids, by its rank."""
         rows = {row.config: row for row in (self.conventional, *self.ranking)}
         if config not in rows:
+            if ranked := next((row for row in self.ranking if str(row.rank) == config), None):
+                return ranked
             raise InputError(f"Stage {self.name} has no configuration {config[:80]!r}.{suggestion(config, rows)}")
         return rows[config]
 

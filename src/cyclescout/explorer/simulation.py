@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from time import perf_counter
 
@@ -111,8 +112,7 @@ def _computes_with(private_key: RsaPrivateKey | None, space: Space, stage: Stage
 
 def configuration_named(space: Space, name: str) -> Configuration:
     """By its own id, or by its program's."""
-    every = all_configurations(space)
-    known = {each.program: each for each in reversed(every)} | {each.config: each for each in every}
+    known = _by_name(space)
     if (found := known.get(name.strip().lower())) is None:
         example = space.configuration(space.conventional).config
         raise InputError(
@@ -120,3 +120,9 @@ def configuration_named(space: Space, name: str) -> Configuration:
             f"Valid ones look like {example}; `cyclescout space WORKLOAD` lists them."
         )
     return found
+
+
+@lru_cache(maxsize=4)
+def _by_name(space: Space) -> dict[str, Configuration]:
+    every = all_configurations(space)
+    return {each.program: each for each in reversed(every)} | {each.config: each for each in every}

@@ -7,6 +7,7 @@ from cyclescout.common.documents import validate
 from cyclescout.common.errors import InputError
 from cyclescout.explorer.constant_time import find_leak, marks
 from cyclescout.explorer.results import Exploration, Row, StageResult
+from cyclescout.explorer.simulation import configuration_named
 from cyclescout.explorer.spaces import SPACES
 from cyclescout.explorer.spaces.space import Concern, Configuration, Stage, Task
 from cyclescout.explorer.workloads import Workload
@@ -72,7 +73,7 @@ def _chosen(result: StageResult, stage: Stage, row: Row, seed: int, taken: set[s
     space = SPACES[stage.space]
     choices = tuple(axis.label(row.parameters[axis.name]) for axis in result.axes if axis.name in row.parameters)
     return ChosenRow(
-        identifier, stage, seed, space.task(stage, seed), space.configuration(row.parameters), row, choices
+        identifier, stage, seed, space.task(stage, seed), configuration_named(space, row.config), row, choices
     )
 
 

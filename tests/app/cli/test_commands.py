@@ -22,7 +22,8 @@ def test_an_exploration_is_stored_listed_shown_and_simulated_alike(cyclescout):
 
     winner = explored["stages"][0]["ranking"][0]
     assert json.loads(cyclescout(*SIMULATE, winner["config"], "--json").stdout)["cycles"] == winner["simulated_cycles"]
-    breakdown = cyclescout("show", explored["id"], "--stage", "verify-ca", "--config", winner["config"]).stdout
+    breakdown = cyclescout("show", "latest", "--stage", "verify-ca", "--config", "1").stdout
+    assert breakdown.startswith(winner["config"])
     assert "cs_rsa_blocks × 1" in breakdown
 
 

@@ -127,6 +127,15 @@ def test_a_report_says_when_nothing_fits_and_counts_against_today(stored, name):
     assert "every figure is an estimate" in text
 
 
+@pytest.mark.parametrize("name", ["md", "html"])
+def test_a_winner_that_must_not_be_shipped_comes_with_the_best_row_that_may(stored, exploration, name):
+    stage = exploration.stages[0]
+    safe = replace(stage.ranking[40], deployable=True, config="the-safe-row")
+    result = replace(exploration, stages=(replace(stage, ranking=(*stage.ranking[:40], safe)),))
+    text = stored.report("explorations", store(stored.service, result), name).text
+    assert re.search(r"best deployable.{0,200}the-safe-row", text)
+
+
 def test_a_batch_marks_the_member_in_which_nothing_fits_and_keeps_a_sweep_apart_from_an_axis(stored, exploration):
     over = replace(exploration, footprint=replace(exploration.footprint, fits=False))
     batch = store_batch(stored.service, "limits", [({"cache": "large"}, exploration), ({"cache": "small"}, over)])

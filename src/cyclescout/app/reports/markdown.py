@@ -66,6 +66,7 @@ def _stage(result: Exploration, stage: StageResult) -> list[str]:
             for pick in summary.picks(stage, winner)
         ),
         *_warnings(winner),
+        summary.deployable_words(stage),
         _table([">Rank", "Configuration", *(">" * each.is_number + each.heading for each in columns)], map(line, rows)),
     ]
 

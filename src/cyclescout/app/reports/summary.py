@@ -111,6 +111,12 @@ def best_deployable(stage: StageResult) -> Row | None:
     return next((row for row in stage.ranking if row.deployable), None)
 
 
+def deployable_words(stage: StageResult) -> str:
+    if stage.winner.deployable or (row := best_deployable(stage)) is None:
+        return ""
+    return f"The best deployable row is {row.config}, of rank {row.rank:,}, at {row.cycles:,} cycles ({row.basis})."
+
+
 def winner_of_all(results: Mapping[str, Exploration], ids: Iterable[str], stage_position: int) -> Row:
     """The winner that some explorations share, with every warning that any of them gave."""
     rows = [results[each].stages[stage_position].winner for each in ids]

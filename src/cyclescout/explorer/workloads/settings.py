@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, StrictInt, model_validator
 
-from cyclescout.common.documents import Document, Prose
+from cyclescout.common.documents import Document, Prose, parse_byte_count
 from cyclescout.common.errors import InputError, unknown_name
 from cyclescout.explorer.spaces.space import SettingValue, Value
 
@@ -49,9 +49,12 @@ class Setting(Document):
             if text not in _TRUTH:
                 raise InputError(f"{name} is yes or no, not {text[:80]!r}.")
             return _TRUTH[text]
-        if not (text.isdecimal() and len(text) < 20 and self.minimum <= int(text) <= self.maximum):
+        number = int(text) if text.isdecimal() and len(text) < 20 else None
+        if number is None and name.endswith("_bytes"):
+            number = parse_byte_count(text)
+        if number is None or not self.minimum <= number <= self.maximum:
             raise InputError(f"{name} is a whole number from {self.values}, not {text[:80]!r}.")
-        return int(text)
+        return number
 
 
 def as_typed(value: SettingValue) -> str:

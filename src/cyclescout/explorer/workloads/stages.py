@@ -61,6 +61,11 @@ def stage_named(workload: Workload, options: Options, name: str) -> Stage:
 def notes_on(workload: Workload, options: Options) -> tuple[str, ...]:
     """What the figures leave out or assume."""
     left_out = [f"Not counted: {workload.not_counted.rstrip('.')}."] if workload.not_counted else []
+    if options.axes:
+        used = {axis.name for stage in resolve_stages(workload, options) for axis in SPACES[stage.space].axes}
+        left_out += [
+            f"No stage here has the axis {name}, so it changes nothing." for name in options.axes if name not in used
+        ]
     return (*left_out, *(options.chain.notes if options.chain else ()))
 
 

@@ -27,7 +27,7 @@ def export(
     ] = None,
     stage: Annotated[list[str] | None, typer.Option(metavar="NAME", help="For c: only these stages.")] = None,
     config: Annotated[
-        list[str] | None, typer.Option(metavar="ID|STAGE=ID", help="For c: this row in place of its stage's winner.")
+        list[str] | None, typer.Option(metavar="ID|STAGE=ID", help="For c: this row or rank in place of a winner.")
     ] = None,
     allow_undeployable: Annotated[
         bool, typer.Option("--allow-undeployable", help="For c: also rows that must not be shipped.")

@@ -28,7 +28,7 @@ def show(
     exploration_id: Annotated[str, typer.Argument(metavar="ID", help="An id, its first characters, or latest.")],
     stage: Annotated[str | None, typer.Option(metavar="S", help="Show this stage alone.")] = None,
     config: Annotated[
-        str | None, typer.Option(metavar="ID", help="With --stage: break this row down by routine.")
+        str | None, typer.Option(metavar="ID", help="With --stage: break down the row of this id or rank.")
     ] = None,
     front: Annotated[
         Literal["ram", "code"] | None, typer.Option(help="Show the Pareto front of cycles and this size.")

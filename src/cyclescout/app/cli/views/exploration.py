@@ -33,7 +33,7 @@ def print_exploration(exploration_id: str, result: Exploration, stages: Sequence
     totals = table("All stages", f">Cycles ({result.totals_basis})", ">Estimated", ">Saving")
     for total in summary.totals(result):
         if total.cycles is None:
-            totals.add_row(total.name, "not allowed in every stage")
+            totals.add_row(f"{total.name}: {total.meaning}")
         else:
             cost = time_and_energy(result.milliseconds(total.cycles), result.microjoules(total.cycles))
             totals.add_row(f"{total.name}: {total.meaning}", f"{total.cycles:,}", cost, f"{total.saving_percent:.1f} %")
@@ -58,7 +58,7 @@ def print_exploration(exploration_id: str, result: Exploration, stages: Sequence
             f"Estimates differ from the {accuracy.program_count} programs that the bench measured by "
             f"{accuracy.mean_error_percent:.3f} % (mean) and {accuracy.worst_error_percent:.3f} % (worst)."
         )
-    out.print(f"Stored. `cyclescout show {exploration_id} --top 20` shows more.")
+    out.print(f"Stored as {exploration_id}. `cyclescout show {exploration_id} --top 20` shows more.")
 
 
 def _print_footprint(out: Console, result: Exploration) -> None:
@@ -94,6 +94,8 @@ def _print_stage(out: Console, result: Exploration, stage: StageResult, top: int
         out.print(f"{verb} {abs(saving):.1f} % of today's {stage.today_cycles:,} cycles")
     out.print(Padding("; ".join(axis.label(winner.parameters[axis.name]) for axis in stage.axes), (0, 2), expand=False))
     print_warnings(out, winner)
+    if words := summary.deployable_words(stage):
+        out.print(words)
 
     confirmed = ">Measured" if is_host(result.provenance.target) else ">Simulated"
     rows = table(">Rank", f"Of {stage.configuration_count} configurations", ">Estimated", confirmed, ">RAM", ">Code")
