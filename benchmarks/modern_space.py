@@ -6,13 +6,12 @@ them are private: by default 20, and with 200 the benchmark runs for more than a
 """
 
 import os
-import subprocess
-import sys
 from dataclasses import dataclass, replace
 from random import Random
 from statistics import mean
 
 from benchmarks.figures import Figure
+from benchmarks.processes import COMMAND, timed
 from cyclescout.common.cache import FileCache
 from cyclescout.common.parallel import parallel_map
 from cyclescout.common.progress import silent
@@ -27,19 +26,6 @@ SAMPLE = 200
 PRIVATE = int(os.environ.get("BENCHMARK_PRIVATE", "20"))
 _WINNERS_INSTRUCTIONS = {"ibex": 43, "cortex-m4": 12, "cortex-m0plus": 114}
 _CYCLE_LIMIT = 10**12
-_TIMED = """
-import resource, sys, time
-start = time.perf_counter()
-from cyclescout.common.cache import FileCache
-from cyclescout.explorer import Options, explore
-
-class WithoutTraces(FileCache):
-    def fetch(self, kind, key, compute):
-        return compute() if kind == "traces" else super().fetch(kind, key, compute)
-
-explore("rsa", "ibex", Options(include_unsafe=sys.argv[1] == "True"), cache=WithoutTraces())
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
-"""
 
 
 @dataclass(frozen=True)
@@ -67,15 +53,13 @@ def compare_sample(target, options, sample, workload="rsa", stage=-1):
 
 
 def _size_and_speed():
-    ibex = load_target("ibex")
-    for include_unsafe, kind in ((True, "whole space"), (False, "safe rows")):
-        options = Options(verify=0, include_unsafe=include_unsafe)
-        count = explore("rsa", ibex, options).stages[1].program_count
-        yield Figure(f"RSA-2048 private on ibex, {kind}", count, "programs", at_least=2000 if include_unsafe else None)
-        printed = subprocess.check_output([sys.executable, "-c", _TIMED, str(include_unsafe)], text=True)
-        seconds, megabytes = map(float, printed.split())
-        yield Figure(f"rsa, {kind}, calibration present and no stored traces: time", seconds, "s", at_most=20)
-        yield Figure(f"rsa, {kind}: peak memory", megabytes, "MB", at_most=1000)
+    for flags, kind in ((["--include-unsafe"], "whole space"), ([], "safe rows")):
+        count = explore("rsa", "ibex", Options(verify=0, include_unsafe=bool(flags))).stages[1].program_count
+        yield Figure(f"RSA-2048 private on ibex, {kind}", count, "programs", at_least=2000 if flags else None)
+        # A seed that no cache has seen.
+        found = timed(COMMAND, "explore", "rsa", "--target", "ibex", "--seed", str(Random().randrange(10**9)), *flags)
+        yield Figure(f"`explore rsa`, {kind}, cold traces", found.seconds, "s", at_most=20)
+        yield Figure("its peak memory", found.megabytes, "MB", at_most=1000)
 
 
 def _winners():

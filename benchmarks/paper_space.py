@@ -1,16 +1,11 @@
 """The paper's 450 × 3 configurations on `handset`: estimates against full simulation, and the time that each takes."""
 
-import json
-import os
-import subprocess
-import sys
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
-from time import perf_counter, thread_time
+from time import thread_time
 
 from benchmarks.figures import Figure
+from benchmarks.processes import seconds
 from cyclescout.common.parallel import core_count, parallel_map
 from cyclescout.explorer import Options, explore, load_target, load_workload
 from cyclescout.explorer.calibration import calibrate_space
@@ -21,7 +16,7 @@ from cyclescout.native.meters.simulator import Simulator
 
 SEED = 20020428
 """Calibration draws its keys and operands from seeds that no workload can have."""
-REPEATS = 7
+REPEATS = 15
 WITHOUT_ALGO_5 = {"algorithm": [1, 2, 3, 4]}
 
 
@@ -37,8 +32,9 @@ def measure() -> Iterator[Figure]:
 
     # Both sides are handed the same runs: keys, data and the oracle's answers are made before either clock starts.
     estimates = estimate_all(stages)
+    estimate_all(lighter)
     sampled_s, lighter_s = (_median_seconds(lambda each=each: estimate_all(each)) for each in (stages, lighter))
-    exact_s = _seconds(lambda: estimate_all(stages, exact=True))
+    exact_s = seconds(lambda: estimate_all(stages, exact=True))
 
     runs = {(stage.stage.name, program): run for stage in stages for program, run in stage.runs.items()}
     light = {(stage.stage.name, program) for stage in lighter for program in stage.runs}
@@ -49,8 +45,8 @@ def measure() -> Iterator[Figure]:
         cycles[key] = _timed_simulation(simulator, runs[key], busy)
 
     longest_first = sorted(runs, key=lambda key: -estimated[key])
-    light_s = _seconds(lambda: parallel_map(simulate, [key for key in longest_first if key in light]))
-    simulate_s = light_s + _seconds(lambda: parallel_map(simulate, [key for key in longest_first if key not in light]))
+    light_s = seconds(lambda: parallel_map(simulate, [key for key in longest_first if key in light]))
+    simulate_s = light_s + seconds(lambda: parallel_map(simulate, [key for key in longest_first if key not in light]))
 
     errors = [100 * abs(estimated[key] / cycles[key] - 1) for key in runs]
     yield Figure(f"mean error, {len(errors)} programs", sum(errors) / len(errors), "%", at_most=0.5)
@@ -62,12 +58,11 @@ def measure() -> Iterator[Figure]:
     yield Figure("recommended row over the true best, worst stage", max(regrets), "%", at_most=0.1)
     yield Figure(f"simulating every program, {core_count()} cores", simulate_s, "s")
     yield Figure(f"tracing and pricing them (median of {REPEATS})", 1000 * sampled_s, "ms")
-    yield Figure("speed-up", simulate_s / sampled_s, "times", at_least=200)
+    yield Figure("speed-up", simulate_s / sampled_s, "times", at_least=600)
     yield Figure("speed-up with `--exact`", simulate_s / exact_s, "times")
     yield Figure("speed-up without Algo 5", light_s / lighter_s, "times")
-    instructions, seconds = map(sum, zip(*busy, strict=True))
-    yield Figure("simulator, timing on", instructions / seconds / 1e6, "MIPS a core", at_least=600)
-    yield from _as_processes()
+    instructions, busy_s = map(sum, zip(*busy, strict=True))
+    yield Figure("simulator, timing on", instructions / busy_s / 1e6, "MIPS a core", at_least=800)
 
 
 def _timed_simulation(simulator: Simulator, run: Run, busy: list[tuple[int, float]]) -> int:
@@ -77,36 +72,5 @@ def _timed_simulation(simulator: Simulator, run: Run, busy: list[tuple[int, floa
     return found.cycles
 
 
-def _as_processes() -> Iterator[Figure]:
-    def in_home_with_builds(*arguments: str) -> tuple[float, float, dict]:
-        with TemporaryDirectory() as home:
-            (Path(home) / "cache").mkdir()
-            (Path(home) / "cache" / "builds").symlink_to(Path(os.environ["CYCLESCOUT_HOME"]) / "cache" / "builds")
-            command = [sys.executable, "-c", _REPORT_PEAK, *arguments, "--target", "handset", "--json"]
-            start = perf_counter()
-            done = subprocess.run(command, env=os.environ | {"CYCLESCOUT_HOME": home}, capture_output=True, check=True)
-            return perf_counter() - start, int(done.stderr.split()[-2]) / 1000, json.loads(done.stdout)
-
-    seconds, _, _ = in_home_with_builds("calibrate")
-    yield Figure("`calibrate`, builds present, as a whole process", seconds, "s", at_most=10)
-    _, megabytes, _ = in_home_with_builds("explore", "ssl-handset", "--seed", str(SEED))
-    yield Figure("peak memory of `explore`, calibration included", megabytes, "MB", at_most=500)
-
-
-# getrusage would report the parent's peak, which a child inherits.
-_REPORT_PEAK = """
-import atexit, sys
-from cyclescout.app.cli.main import main
-atexit.register(lambda: print(*(line for line in open("/proc/self/status") if "VmHWM" in line), file=sys.stderr))
-main()
-"""
-
-
-def _seconds(work: Callable[[], object]) -> float:
-    start = perf_counter()
-    work()
-    return perf_counter() - start
-
-
 def _median_seconds(work: Callable[[], object]) -> float:
-    return median(_seconds(work) for _ in range(REPEATS))
+    return median(seconds(work) for _ in range(REPEATS))

@@ -2,8 +2,6 @@
 
 import json
 import os
-import subprocess
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
@@ -11,6 +9,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from benchmarks.figures import Figure
+from benchmarks.processes import COMMAND, home_with_builds, timed
 from cyclescout.common.parallel import core_count
 from cyclescout.explorer import Options, explore, load_target, load_workload
 from cyclescout.explorer.calibration import calibrate_space
@@ -59,9 +58,5 @@ def _sweep_seconds() -> float:
 
 def _batch(file: Path) -> dict:
     """Its sweep, from a whole process in a home that has the builds and nothing else."""
-    with TemporaryDirectory() as home:
-        (Path(home) / "cache").mkdir()
-        (Path(home) / "cache" / "builds").symlink_to(Path(os.environ["CYCLESCOUT_HOME"]) / "cache" / "builds")
-        command = [Path(sys.executable).with_name("cyclescout"), "batch", file, "--json"]
-        done = subprocess.run(command, env=os.environ | {"CYCLESCOUT_HOME": home}, capture_output=True, check=True)
-    return json.loads(done.stdout)["sweep"]
+    with home_with_builds() as home:
+        return timed(COMMAND, "batch", file, "--json", home=home).json["sweep"]

@@ -41,8 +41,16 @@ def digest(*parts: str | bytes) -> str:
 
 def folder_digest(folder: Path, *suffixes: str) -> str:
     """Hash the names and contents of the files under `folder` that have one of the suffixes."""
-    files = sorted(path for path in folder.rglob("*") if path.suffix in suffixes)
-    return digest(*(part for path in files for part in (path.relative_to(folder).as_posix(), path.read_bytes())))
+    # Every command does this to hundreds of files, and pathlib would take three times as long.
+    paths = sorted(
+        f"{place}/{name}" for place, _, names in os.walk(folder) for name in names if name.endswith(suffixes)
+    )
+    return digest(*(part for path in paths for part in (path.removeprefix(str(folder)), _content(path))))
+
+
+def _content(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+        return file.read()
 
 
 class Cache(Protocol):

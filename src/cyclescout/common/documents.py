@@ -37,7 +37,7 @@ Prose = Annotated[str, Field(max_length=2000), AfterValidator(_printable)]
 class Document(BaseModel):
     """A table of a user's file: frozen, and strict about its keys."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod

@@ -1,0 +1,66 @@
+"""What a user would do instead: Optuna's default sampler, with our simulator as its objective.
+
+It searches the signature of `tls13-rsa` on a Cortex-M4 until it comes within 1 % of our winner, which it could not know
+by itself. It is helped as a careful user would: the kernel's four axes are one choice, a combination that selects no
+program costs no simulation, nor does one that it has tried, and a simulation is stopped at twice the best so far.
+"""
+
+from collections.abc import Iterator
+from statistics import median
+
+import optuna
+
+from benchmarks.figures import Figure
+from benchmarks.processes import seconds
+from cyclescout.common.errors import RunawayError
+from cyclescout.common.parallel import core_count
+from cyclescout.explorer import Options, explore, load_target, load_workload
+from cyclescout.explorer.candidates import Candidates, list_candidates
+from cyclescout.native.meters.simulator import Simulator
+
+SEARCHES = 5
+GIVE_UP_S = 120
+_KERNEL_AXES = ("limb_bits", "kernel", "rows", "unroll")
+
+
+def measure() -> Iterator[Figure]:
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
+    workload, target = load_workload("tls13-rsa"), load_target("cortex-m4")
+    options = Options(include_unsafe=True)
+    winner = explore(workload, target, options).stage_named("client-sign").winner
+    stage = list_candidates(workload, options, target.capabilities)[-1]
+    simulator = Simulator(target)
+    searches = [_search(stage, simulator, 1.01 * winner.cycles, seed) for seed in range(SEARCHES)]
+    times, counts = zip(*searches, strict=True)
+    yield Figure(f"Optuna comes within 1 % of our winner, median of {SEARCHES}", median(times), "s")
+    yield Figure("the quickest search", min(times), "s")
+    yield Figure(f"the slowest, which gives up at {GIVE_UP_S} s", max(times), "s")
+    yield Figure(f"programs that it has simulated by then, of {len(stage.programs):,}", median(counts))
+
+
+def _search(stage: Candidates, simulator: Simulator, goal_cycles: float, seed: int) -> tuple[float, int]:
+    by_choices = {_choices(each.parameters): each for each in stage.configurations}
+    axes = [sorted(set(values)) for values in zip(*by_choices, strict=True)]
+    simulated: dict[str, int] = {}
+
+    def objective(trial: optuna.Trial) -> int:
+        chosen = tuple(trial.suggest_categorical(f"axis {place}", values) for place, values in enumerate(axes))
+        if (configuration := by_choices.get(chosen)) is None:
+            raise optuna.TrialPruned
+        if configuration.program not in simulated:
+            limit = 2 * min(simulated.copy().values(), default=10**10)
+            try:
+                simulated[configuration.program] = simulator.simulate(stage.task.run(configuration), limit).cycles
+            except RunawayError:
+                simulated[configuration.program] = limit
+        if simulated[configuration.program] <= goal_cycles:
+            trial.study.stop()
+        return simulated[configuration.program]
+
+    study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=seed))
+    return seconds(lambda: study.optimize(objective, timeout=GIVE_UP_S, n_jobs=core_count())), len(simulated)
+
+
+def _choices(parameters) -> tuple[str, ...]:
+    kernel = "-".join(str(parameters[name]) for name in _KERNEL_AXES)
+    return kernel, *(str(value) for name, value in parameters.items() if name not in _KERNEL_AXES)
