@@ -25,9 +25,9 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: setup packages  ## Measure the figures that the docs quote
+bench: setup packages  ## Measure the figures that the docs quote, or those of ONLY="commands scaling"
 	scripts/install-packages dpkg-dev libnewlib-dev
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks $(ONLY)
 
 pin: $(BIN)/uv  ## Refresh requirements.txt after a change of dependencies
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \

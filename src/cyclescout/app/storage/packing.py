@@ -5,7 +5,7 @@ A change that old values would not pass needs an upgrade; docs/compatibility.md 
 
 import zlib
 from collections.abc import Callable, Iterable, Sequence
-from functools import reduce
+from functools import cached_property, reduce
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pydantic import TypeAdapter
@@ -34,9 +34,14 @@ def without_version(stored: bytes, newest: int = 1) -> bytes:
 
 class Packer(Generic[Packed]):
     def __init__(self, kind: "TypeForm[Packed]", upgrades: Sequence[Upgrade] = ()) -> None:
-        self.adapter = TypeAdapter(kind)
+        self._kind = kind
         self.version = 1 + len(upgrades)
         self._upgrades = upgrades
+
+    @cached_property
+    def adapter(self) -> TypeAdapter[Packed]:
+        """Made when first needed, since most commands use few of them."""
+        return TypeAdapter(self._kind)
 
     def pack(self, value: Packed, **options: Any) -> bytes:
         return self.pack_json(self.adapter.dump_json(value, **options))

@@ -48,7 +48,7 @@ def first_differing_event(
         checkpoints = (Checkpoint * _CHECKPOINTS)()
         observer = Observer(next_kept=start, stride=stride, capacity=_CHECKPOINTS, checkpoints=checkpoints)
         ended.append(watch(run, observer))
-        return np.frombuffer(checkpoints, np.dtype(Checkpoint), observer.kept)
+        return np.frombuffer(memoryview(checkpoints), np.dtype(Checkpoint), observer.kept)
 
     start = _CHECKPOINTS * _equal_count(*(kept(run, _CHECKPOINTS - 1, _CHECKPOINTS) for run in (first, second)))
     one, other = (kept(run, start, 1) for run in (first, second))
