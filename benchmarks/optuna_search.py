@@ -19,23 +19,22 @@ from cyclescout.explorer.candidates import Candidates, list_candidates
 from cyclescout.native.meters.simulator import Simulator
 
 SEARCHES = 5
-GIVE_UP_S = 120
+GIVE_UP_S = 60
 _KERNEL_AXES = ("limb_bits", "kernel", "rows", "unroll")
 
 
 def measure() -> Iterator[Figure]:
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     workload, target = load_workload("tls13-rsa"), load_target("cortex-m4")
-    options = Options(include_unsafe=True)
-    winner = explore(workload, target, options).stage_named("client-sign").winner
-    stage = list_candidates(workload, options, target.capabilities)[-1]
-    simulator = Simulator(target)
-    searches = [_search(stage, simulator, 1.01 * winner.cycles, seed) for seed in range(SEARCHES)]
-    times, counts = zip(*searches, strict=True)
-    yield Figure(f"Optuna comes within 1 % of our winner, median of {SEARCHES}", median(times), "s")
-    yield Figure("the quickest search", min(times), "s")
-    yield Figure(f"the slowest, which gives up at {GIVE_UP_S} s", max(times), "s")
-    yield Figure(f"programs that it has simulated by then, of {len(stage.programs):,}", median(counts))
+    for kind, options in (("whole space", Options(include_unsafe=True)), ("safe rows", Options())):
+        winner = explore(workload, target, options).stage_named("client-sign").winner
+        stage, simulator = list_candidates(workload, options, target.capabilities)[-1], Simulator(target)
+        searches = [_search(stage, simulator, 1.01 * winner.cycles, seed) for seed in range(SEARCHES)]
+        times, counts = zip(*searches, strict=True)
+        yield Figure(f"{kind}: Optuna comes within 1 % of our winner, median of {SEARCHES}", median(times), "s")
+        yield Figure("the quickest search", min(times), "s")
+        yield Figure(f"the slowest, which gives up at {GIVE_UP_S} s", max(times), "s")
+        yield Figure(f"programs that it has simulated by then, of {len(stage.programs):,}", median(counts))
 
 
 def _search(stage: Candidates, simulator: Simulator, goal_cycles: float, seed: int) -> tuple[float, int]:
