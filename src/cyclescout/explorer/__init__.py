@@ -14,6 +14,7 @@ from cyclescout.explorer.options import Options
 from cyclescout.explorer.result_files import read_exploration
 from cyclescout.explorer.results import Exploration, Row, StageResult
 from cyclescout.explorer.simulation import SimulatedRow, simulate
+from cyclescout.explorer.study import Study, StudyOptions, run_study
 from cyclescout.explorer.sweeps import Sweep, variants
 from cyclescout.explorer.workloads import Workload, load_workload
 from cyclescout.native.targets import Target, load_target, target_from_table, with_fields
@@ -29,6 +30,8 @@ __all__ = [
     "Row",
     "SimulatedRow",
     "StageResult",
+    "Study",
+    "StudyOptions",
     "Sweep",
     "Target",
     "Workload",
@@ -44,6 +47,7 @@ __all__ = [
     "read_exploration",
     "read_key",
     "read_real_key",
+    "run_study",
     "simulate",
     "stand_in_key",
     "target_from_table",

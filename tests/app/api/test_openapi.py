@@ -49,9 +49,15 @@ def test_schemathesis_finds_no_fault(new_postgresql_url, tmp_path):
     with serving(Settings(url)) as client:
         exploration_id = client.finished(client.submit(QUICK))["id"]
     (tmp_path / "schemathesis.toml").write_text(_CONFIGURATION.format(exploration_id=exploration_id))
-    # Without a worker, nothing that it submits is run; so a batch's events would never end.
+    # Without a worker, nothing that it submits is run; so a batch's or a study's events would never end.
     with serving(Settings(url), workers=0) as client:
-        command = ["schemathesis", "run", client.root("/openapi.json"), "--exclude-operation-id", "watch_batch"]
+        command = [
+            "schemathesis",
+            "run",
+            client.root("/openapi.json"),
+            "--exclude-operation-id-regex",
+            "watch_(batch|study)",
+        ]
         command += ["--phases", "examples,coverage,fuzzing", "--max-examples", "10", "--generation-deterministic"]
         result = subprocess.run(located(command), cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr

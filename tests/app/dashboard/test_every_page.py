@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from cyclescout.app.dashboard.rendering import url
 from cyclescout.app.storage.batches import load_batch
 from tests.support.site import FORMULA, PIPE, SCRIPT, Site, explore_with_odd_names, store, store_batch, strict_page
+from tests.support.studies import ODD_NAME, store_study
 
 # Axe's whole answer would take longer to leave the browser than to compute.
 SERIOUS_FINDINGS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
@@ -28,6 +29,7 @@ def site(tmp_path_factory, explored):
         with site.service.reading() as session:
             failed = load_batch(session, batch_id=batch).members[-1].id
         queued = httpx.post(f"{site.address}/api/v1/explorations", json={"workload": "rsa", "target": "ibex"}).json()
+        study = store_study(site.service)
         row = url(f"/explorations/{site.odd}/configuration", stage=PIPE, config="algo2-b512-mrc-r32-intramm")
         # Each with words that it must show, and the number of its charts.
         site.pages = {
@@ -40,6 +42,9 @@ def site(tmp_path_factory, explored):
             f"/compare?a={site.odd}&b={site.odd}": ("Both have the same winner", 1),
             "/batches/new": ("1 exploration", 0),
             f"/batches/{batch}": (FORMULA, 0),
+            "/studies": (ODD_NAME, 0),
+            f"/studies/{study}": ("MULMOD buys most", 4),
+            f"/studies/{study}/again": ("Start the study", 0),
             "/calibrations": ("handset", 0),
             f"/calibrations/{calibrations[0].id}?routine=cs_mp_divide": ("fitted surface", 2),
             "/space?axis.crt=mrc": ("150 configurations, 105 distinct programs", 0),

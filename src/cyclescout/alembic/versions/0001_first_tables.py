@@ -94,6 +94,14 @@ def upgrade() -> None:
         _reference("simulations", "id", "jobs"),
     )
     op.create_table(
+        "studies",
+        _required("id", _ID),
+        _required("headline", sa.Text),
+        _required("result", sa.LargeBinary),
+        sa.PrimaryKeyConstraint("id", name="pk_studies"),
+        _reference("studies", "id", "jobs"),
+    )
+    op.create_table(
         "targets",
         _required("name", sa.Text),
         _required("created_at", _MOMENT),

@@ -12,7 +12,7 @@ from cyclescout.app.api import monitoring
 from cyclescout.app.api.access import AccessControl
 from cyclescout.app.api.bodies import BodyLimit
 from cyclescout.app.api.problems import Problem, handle_errors
-from cyclescout.app.api.routes import batches, boards, calibrations, catalogue, explorations, rankings, reports
+from cyclescout.app.api.routes import batches, boards, calibrations, catalogue, explorations, rankings, reports, studies
 from cyclescout.app.dashboard.site import add_dashboard
 from cyclescout.app.service.context import Service
 from cyclescout.app.workers.background import keeping_jobs_moving
@@ -43,7 +43,7 @@ def create_app(service: Service | None = None, *, local_workers: int = 1) -> Fas
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service, app.state.metrics = service, monitoring.create_registry(service)
-    for module in (explorations, rankings, reports, batches, calibrations, catalogue, boards, monitoring):
+    for module in (explorations, rankings, reports, batches, studies, calibrations, catalogue, boards, monitoring):
         app.include_router(module.router)
 
     handle_errors(app)

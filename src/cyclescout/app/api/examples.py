@@ -50,6 +50,13 @@ BATCHES = {
         },
     ),
 }
+STUDIES = {
+    "paper": Example(summary="The eight ciphers and modular exponentiation, on the paper's machines", value={}),
+    "own": Example(
+        summary="Two kernels on a core of your own",
+        value={"kernels": ["idea", "modexp"], "baseline": {"name": "my-core", "extends": "ibex"}, "targets": []},
+    ),
+}
 TARGETS = {
     "slower": Example(
         summary="The handset at a slower clock",

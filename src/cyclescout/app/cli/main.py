@@ -20,6 +20,7 @@ from cyclescout.app.cli.commands import (
     reproduce,
     serve,
     simulate,
+    study,
     swipe,
 )
 from cyclescout.common.errors import CyclescoutError, InputError
@@ -31,6 +32,7 @@ app.command()(measure.measure)
 app.command()(swipe.swipe)
 app.command()(calibrate.calibrate)
 app.command()(batch.batch)
+app.command()(study.study)
 app.command()(reproduce.reproduce)
 app.add_typer(bench.bench, name="bench")
 app.command(context_settings={"ignore_unknown_options": True})(key.key)  # So that a pasted key is not echoed.

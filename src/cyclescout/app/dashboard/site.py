@@ -20,8 +20,10 @@ from cyclescout.app.dashboard.pages import (
     exploration,
     home,
     new,
+    new_study,
     sign_in,
     space,
+    study,
     targets,
 )
 from cyclescout.app.dashboard.rendering import page
@@ -30,8 +32,8 @@ from cyclescout.app.reports.templating import ASSETS
 
 def add_dashboard(app: FastAPI) -> None:
     """Call it once the API's error handlers are in place."""
-    # `new` comes first, so that /explorations/new is not taken for an id.
-    results = (new, home, exploration, configuration, comparison, batch, calibration)
+    # The forms come first, so that /explorations/new is not taken for an id.
+    results = (new, new_study, home, exploration, configuration, comparison, batch, study, calibration)
     for module in (*results, space, targets, boards, sign_in):
         app.include_router(module.router, include_in_schema=False)
     app.mount(f"{STATIC_PATH}/shared", StaticFiles(directory=ASSETS))

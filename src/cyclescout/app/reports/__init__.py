@@ -1,1 +1,1 @@
-"""Reports of explorations and batches. The dashboard draws its pages from the same parts."""
+"""Reports of explorations, batches and studies. The dashboard draws its pages from the same parts."""

@@ -10,7 +10,9 @@ from cyclescout.app.reports.matrix import BatchResults
 from cyclescout.app.storage.batches import Batch
 from cyclescout.app.storage.explorations import StoredExploration
 from cyclescout.app.storage.jobs import Job
+from cyclescout.app.storage.studies import StoredStudy
 from cyclescout.explorer import Exploration
+from cyclescout.explorer.study import Study
 
 SCHEMA_VERSION: Final = 1
 
@@ -31,6 +33,14 @@ class BatchReport(Batch):
     """Of the members that have succeeded, by id, without their rankings and models."""
 
 
+@dataclass(frozen=True)
+class StudyReport(Study, Job):
+    """What `study --json` prints, and the version."""
+
+    kind: Literal["study"]
+    schema_version: Literal[1]
+
+
 def of_exploration(stored: StoredExploration) -> bytes:
     return to_json({"schema_version": SCHEMA_VERSION, **stored.as_json()}) + b"\n"
 
@@ -40,7 +50,11 @@ def of_batch(found: BatchResults) -> bytes:
     return TypeAdapter(BatchReport).dump_json(report) + b"\n"
 
 
+def of_study(stored: StoredStudy) -> bytes:
+    return to_json({"schema_version": SCHEMA_VERSION, **stored.as_json()}) + b"\n"
+
+
 def schema() -> dict[str, Any]:
-    """The JSON Schema of both."""
+    """The JSON Schema of all three."""
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": f"Cyclescout report {SCHEMA_VERSION}"}
-    return head | TypeAdapter(ExplorationReport | BatchReport).json_schema(mode="serialization")
+    return head | TypeAdapter(ExplorationReport | BatchReport | StudyReport).json_schema(mode="serialization")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from cyclescout.app.reports import document, html, markdown, spreadsheet
 from cyclescout.app.reports.matrix import BatchResults
 from cyclescout.app.storage.explorations import StoredExploration
+from cyclescout.app.storage.studies import StoredStudy
 from cyclescout.common.errors import InputError, unknown_name
 
 
@@ -26,17 +27,20 @@ class Format:
     media_type: str
     of_exploration: Callable[[StoredExploration], bytes]
     of_batch: Callable[[BatchResults], bytes]
+    of_study: Callable[[StoredStudy], bytes]
 
-    def report(self, subject: StoredExploration | BatchResults) -> Report:
+    def report(self, subject: StoredExploration | BatchResults | StoredStudy) -> Report:
         if isinstance(subject, BatchResults):
             names, content = (subject.batch.name or "batch", subject.batch.id), self.of_batch(subject)
+        elif isinstance(subject, StoredStudy):
+            names, content = (f"study-{subject.target}", subject.id), self.of_study(subject)
         else:
             names, content = (f"{subject.workload}-{subject.target}", subject.id), self.of_exploration(subject)
         return Report(f"{'-'.join(map(file_stem, names))}.{self.name}", self.media_type, content)
 
 
 FORMATS = {
-    name: Format(name, title, purpose, media_type, module.of_exploration, module.of_batch)
+    name: Format(name, title, purpose, media_type, module.of_exploration, module.of_batch, module.of_study)
     for name, title, purpose, media_type, module in (
         ("html", "HTML", "One file for a design review; prints to PDF", "text/html", html),
         ("md", "Markdown", "For a pull request", "text/markdown", markdown),
@@ -55,7 +59,7 @@ def format_named(name: str) -> Format:
         if name.strip().lower() in (each.name, each.title.lower()):
             return each
     if name.strip().lower() == C_FORMAT:
-        raise InputError("The format c is for one exploration, not for a batch.")
+        raise InputError("The format c is for one exploration, not for a batch or a study.")
     raise unknown_name("format", name, FORMAT_NAMES)
 
 

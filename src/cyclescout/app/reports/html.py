@@ -6,6 +6,7 @@ from cyclescout.app.reports.charts import batches, rankings
 from cyclescout.app.reports.matrix import BatchResults, Matrix
 from cyclescout.app.reports.templating import render
 from cyclescout.app.storage.explorations import StoredExploration
+from cyclescout.app.storage.studies import StoredStudy
 
 MAX_BYTES = 2_000_000
 """The chart library and the font take 1.2 million of them."""
@@ -24,6 +25,10 @@ def of_batch(found: BatchResults) -> bytes:
     matrix = Matrix(found.batch)
     parts = {"batch": found.batch, "found": found.results, "matrix": matrix, "charts": batches.sweep_charts(matrix)}
     return _within_limit("batch_report.html", _MAX_LISTED, **parts)
+
+
+def of_study(stored: StoredStudy) -> bytes:
+    return render("study_report.html", stored=stored).encode()
 
 
 def _within_limit(template: str, most: int, **context: Any) -> bytes:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from cyclescout.app.reports import repeat, summary, units
+from cyclescout.app.reports import repeat, study_tables, summary, units
 from cyclescout.app.reports.columns import filled_columns
 from cyclescout.app.reports.matrix import BatchResults, Matrix, coordinate_text
-from cyclescout.app.reports.messages import message_tables
+from cyclescout.app.reports.messages import Table, message_tables
 from cyclescout.app.storage.batches import BatchMember
 from cyclescout.app.storage.explorations import StoredExploration
+from cyclescout.app.storage.studies import StoredStudy
 from cyclescout.explorer import Exploration, Row, StageResult
 
 
@@ -106,6 +107,33 @@ def of_batch(found: BatchResults) -> bytes:
     return _document(*blocks, f"Batch `{batch.id}`, {units.moment(batch.created_at)}.")
 
 
+def of_study(stored: StoredStudy) -> bytes:
+    study = stored.result
+
+    def tables(shown: Iterable[Table]) -> list[str]:
+        blocks = ((f"### {_text(each.title)}", _text(each.note), _table(each.headers, each.lines)) for each in shown)
+        return [block for each in blocks for block in each]
+
+    blocks = [f"# Cyclescout: study of {_text(stored.target)}", f"**{_text(study.answer[0])}**"]
+    blocks += [
+        *map(_text, study.answer[1:]),
+        "## The machines compared",
+        *tables(study_tables.comparison_tables(study)),
+    ]
+    for target in study_tables.focus_first(study, stored.target):
+        blocks += [f"## Inside {_text(target.name)}", *tables(study_tables.target_tables(study, target))]
+    blocks += ["## How far to trust it", _bullets(map(_text, study.notes))]
+    for heading, terms in study_tables.glossary(study).items():
+        blocks += [f"### {heading}", _bullets(_text(f"{term}: {words}") for term, words in terms)]
+    return _document(
+        *blocks,
+        "## Repeat this study",
+        *_steps(repeat.study_recipe(study)),
+        _bullets(f"{name}: {_text(value)}" for name, value in repeat.study_circumstances(study)),
+        f"Study `{stored.id}`, {units.moment(stored.created_at)}.",
+    )
+
+
 def _warnings(row: Row) -> list[str]:
     title = "**Warnings**" if row.deployable else "**Do not deploy this**"
     lists = (title, row.warnings), ("**It breaks a limit**", row.broken_limits)
@@ -113,7 +141,10 @@ def _warnings(row: Row) -> list[str]:
 
 
 def _recipes(results: Sequence[Exploration]) -> list[str]:
-    recipe = repeat.recipe_of(*results)
+    return _steps(repeat.recipe_of(*results))
+
+
+def _steps(recipe: repeat.Recipe) -> list[str]:
     files = (f"Save this as `{name}`:\n\n{_code('toml', text)}" for name, text in recipe.files.items())
     return [*files, _code("sh", recipe.command)]
 

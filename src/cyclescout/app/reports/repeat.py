@@ -1,4 +1,4 @@
-"""How to ask for an exploration again, from a shell."""
+"""How to ask for an exploration or a study again, from a shell."""
 
 import shlex
 from collections.abc import Callable, Iterable, Mapping
@@ -11,6 +11,8 @@ import tomli_w
 from cyclescout.explorer import Exploration, Options
 from cyclescout.explorer.boards.schema import is_board
 from cyclescout.explorer.host import is_host
+from cyclescout.explorer.study import Study, StudyOptions
+from cyclescout.explorer.study.options import PAPER_BASELINE, PAPER_TARGETS
 from cyclescout.explorer.workloads import builtin_workloads
 from cyclescout.explorer.workloads.settings import as_typed
 from cyclescout.native.targets import builtin_targets
@@ -83,6 +85,36 @@ def circumstances(result: Exploration) -> list[tuple[str, str]]:
         ("Cyclescout", made.cyclescout_version),
         ("Compiler", made.compiler),
         ("Flags", " ".join(made.compiler_flags)),
+        ("Hash of the C sources", made.source_hash),
+    ]
+
+
+def study_recipe(study: Study) -> Recipe:
+    files, names = {}, []
+    for place, table in enumerate(study.provenance.targets):
+        if table in _tables(builtin_targets):
+            names.append(table["name"])
+        else:
+            names.append(f"target-{place}.toml" if place else "baseline.toml")
+            files[names[-1]] = tomli_w.dumps(table)
+    baseline, *targets = names
+    words = ["cyclescout", "study", *["--baseline", baseline] * (baseline != PAPER_BASELINE)]
+    if tuple(targets) != PAPER_TARGETS:
+        # Without any --target, the usual ones would come back.
+        words += [word for name in targets or [baseline] for word in ("--target", name)]
+    usual = StudyOptions().model_dump(mode="json")
+    for name, value in study.provenance.options.items():
+        if value != usual.get(name):
+            words += ["--kernel" if name == "kernels" else "--" + name.replace("_", "-"), _listed(value)]
+    return Recipe(shlex.join(words), files)
+
+
+def study_circumstances(study: Study) -> list[tuple[str, str]]:
+    made = study.provenance
+    return [
+        ("Seed", str(made.options["seed"])),
+        ("Cyclescout", made.cyclescout_version),
+        ("Compiler", made.compiler),
         ("Hash of the C sources", made.source_hash),
     ]
 

@@ -2,14 +2,18 @@
 
 import csv
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
 from io import StringIO
 
 from cyclescout.app.reports.columns import FIGURES, Cell
 from cyclescout.app.reports.matrix import BatchResults
 from cyclescout.app.storage.explorations import StoredExploration
+from cyclescout.app.storage.studies import StoredStudy
 from cyclescout.explorer import Row, StageResult
+from cyclescout.explorer.study.results import ALL_INSTRUCTIONS, Finding
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_NESTED = ("gains", "bottlenecks", "mix", "predictability")
 
 
 def of_exploration(stored: StoredExploration) -> bytes:
@@ -39,6 +43,30 @@ def of_batch(found: BatchResults) -> bytes:
         named = [{"winner_" * (name in head) + name: cell for name, cell in each.items()} for each in winners]
         lines += [head | winner for winner in named or [{}]]
     return _table(lines)
+
+
+def of_study(stored: StoredStudy) -> bytes:
+    """A line for each kernel on each machine."""
+    study = stored.result
+    head: dict[str, Cell] = {"baseline": study.baseline, "basis": study.basis}
+    instructions = (*study.instruction_titles, ALL_INSTRUCTIONS)
+    lines = [
+        {"kernel": kernel.name, "target": found.target, **head, **_figures(found, instructions)}
+        for kernel in study.kernels
+        for found in kernel.findings
+    ]
+    return _table(lines)
+
+
+def _figures(found: Finding, instructions: Iterable[str]) -> dict[str, Cell]:
+    predictability = asdict(found.predictability) if found.predictability else {}
+    return {
+        **{name: cell for name, cell in asdict(found).items() if name not in _NESTED},
+        **{f"gain_{name}": gain.speed_up if (gain := found.gain_of(name)) else None for name in instructions},
+        **{f"cycles_with_{each.limit}": each.cycles for each in found.bottlenecks},
+        **{f"mix_{operation}": count for operation, count in found.mix.items()},
+        **{f"predictable_{name}": share for name, share in predictability.items()},
+    }
 
 
 def _lines(stage: StageResult, rows: Iterable[Row]) -> list[dict[str, Cell]]:

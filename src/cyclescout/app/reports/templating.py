@@ -12,8 +12,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 from pydantic_core import to_json
 
-from cyclescout.app.reports import repeat, summary, units
-from cyclescout.app.reports.charts import rankings
+from cyclescout.app.reports import repeat, study_tables, summary, units
+from cyclescout.app.reports.charts import rankings, studies
 from cyclescout.app.reports.charts.messages import length_charts
 from cyclescout.app.reports.columns import filled_columns
 from cyclescout.app.reports.matrix import coordinate_text
@@ -68,6 +68,7 @@ def new_environment(*folders: Path) -> Environment:
     environment.globals.update(
         {each.__name__: each for each in helpers}, rankings=rankings, repeat=repeat, summary=summary
     )
+    environment.globals.update(study_charts=studies, study_tables=study_tables)
     return environment
 
 

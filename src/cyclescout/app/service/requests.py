@@ -7,6 +7,7 @@ from pydantic import Field
 from cyclescout.app.limits import MAX_BATCH_MEMBERS, MAX_KEY_BITS
 from cyclescout.common.documents import Document, Name
 from cyclescout.explorer.options import MAX_SEED, Options
+from cyclescout.explorer.study.options import MAX_TARGETS, PAPER_BASELINE, PAPER_TARGETS, StudyOptions
 from cyclescout.explorer.sweeps import Sweep
 
 Reference = Annotated[
@@ -36,6 +37,17 @@ class CalibrationRequest(Document):
 class SimulationRequest(Document):
     stage: Name
     config: Annotated[str, Field(min_length=1, max_length=200, description="As the ranking gives it.")]
+
+
+class StudyRequest(StudyOptions):
+    baseline: Reference = PAPER_BASELINE
+    targets: Annotated[
+        list[Reference], Field(max_length=MAX_TARGETS + 1, description="To compare with the baseline; may be empty.")
+    ] = list(PAPER_TARGETS)  # noqa: RUF012 - pydantic copies it
+
+    @property
+    def options(self) -> StudyOptions:
+        return StudyOptions.model_construct(**{name: getattr(self, name) for name in StudyOptions.model_fields})
 
 
 class BatchRequest(Document):

@@ -8,13 +8,20 @@ from cyclescout.app.errors import QueueFullError, blaming
 from cyclescout.app.service.checks import check_bits, check_exploration, simulated_target
 from cyclescout.app.service.matrix import expand
 from cyclescout.app.service.references import list_workloads, resolve_target, resolve_workload
-from cyclescout.app.service.requests import BatchRequest, CalibrationRequest, ExplorationRequest, SimulationRequest
+from cyclescout.app.service.requests import (
+    BatchRequest,
+    CalibrationRequest,
+    ExplorationRequest,
+    SimulationRequest,
+    StudyRequest,
+)
 from cyclescout.app.settings import Settings
 from cyclescout.app.storage.batches import BatchListing, add_batch, load_batch_progress
 from cyclescout.app.storage.explorations import load_stage, load_summary
 from cyclescout.app.storage.jobs import Job, add_job, count_queued, load_spec
-from cyclescout.app.storage.specs import CalibrationSpec, ExplorationSpec, SimulationSpec
+from cyclescout.app.storage.specs import CalibrationSpec, ExplorationSpec, SimulationSpec, StudySpec
 from cyclescout.explorer.spaces import space_named
+from cyclescout.explorer.study.options import compared_targets
 from cyclescout.explorer.sweeps import SweepPlan
 
 
@@ -59,6 +66,16 @@ def submit_simulation(session: Session, *, settings: Settings, exploration_id: s
     _check_room(session, settings, 1)
     spec = SimulationSpec(exploration_id=exploration_id, exploration=explored, stage=stage.name, config=row.config)
     return add_job(session, spec=spec)
+
+
+def submit_study(session: Session, *, settings: Settings, request: StudyRequest) -> Job:
+    with blaming("baseline"):
+        baseline = simulated_target(resolve_target(session, given=request.baseline))
+    with blaming("targets"):
+        named = [simulated_target(resolve_target(session, given=each)) for each in request.targets]
+        targets = compared_targets(baseline, named)
+    _check_room(session, settings, 1)
+    return add_job(session, spec=StudySpec(baseline=baseline, targets=targets, options=request.options))
 
 
 def submit_batch(

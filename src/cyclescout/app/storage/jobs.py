@@ -10,8 +10,9 @@ from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session
 
 from cyclescout.app.errors import ConflictError, NotFoundError
-from cyclescout.app.storage.specs import SPEC, CalibrationSpec, SimulationSpec, Spec
+from cyclescout.app.storage.specs import SPEC, CalibrationSpec, SimulationSpec, Spec, StudySpec
 from cyclescout.app.storage.tables import JobRow, Kind, Status
+from cyclescout.explorer.study.options import focus_of
 
 UNFINISHED: tuple[Status, ...] = ("queued", "running")
 _ID_BYTES = 6
@@ -68,6 +69,10 @@ def new_job_row(spec: Spec) -> JobRow:
     )
     if isinstance(spec, CalibrationSpec):
         row.target, row.bits = spec.target.name, spec.bits
+        return row
+    if isinstance(spec, StudySpec):
+        row.workload, row.target = ", ".join(spec.options.kernels), focus_of(spec.baseline, spec.targets).name
+        row.seed, row.bits = spec.options.seed, spec.options.bits
         return row
     if isinstance(spec, SimulationSpec):
         row.parent_id, spec = spec.exploration_id, spec.exploration

@@ -106,14 +106,15 @@ def list_explorations(
 
 
 def resolve_id(session: Session, *, prefix: str) -> str:
-    """The one exploration whose id starts so or, for `latest`, the newest."""
+    """The one exploration or study whose id starts so or, for `latest`, the newest."""
     prefix = prefix.strip().lower()
-    if prefix == "latest" and (newest := list_explorations(session, limit=1).items):
-        return newest[0].id
-    query = select(JobRow.id).where(JobRow.kind == "exploration", JobRow.id.startswith(prefix)).limit(2)
+    ids = select(JobRow.id).where(JobRow.kind.in_(("exploration", "study")))
+    if prefix == "latest" and (newest := session.scalar(ids.order_by(JobRow.created_at.desc(), JobRow.position))):
+        return newest
+    query = ids.where(JobRow.id.startswith(prefix)).limit(2)
     found = session.scalars(query).all() if is_id(prefix) and len(prefix) >= _SHORTEST_PREFIX else []
     if not found:
-        raise NotFoundError(f"No exploration has the id {prefix[:80]!r}. `cyclescout list` shows the stored ones.")
+        raise NotFoundError(f"No exploration has the id {prefix[:80]!r}, and no study. `cyclescout list` shows them.")
     if len(found) > 1:
-        raise InputError(f"Several explorations have an id that starts with {prefix!r}; give more of it.")
+        raise InputError(f"Several results have an id that starts with {prefix!r}; give more of it.")
     return found[0]

@@ -8,6 +8,7 @@ from cyclescout.app.storage.packing import Packer
 from cyclescout.explorer import Options, Target, Workload
 from cyclescout.explorer.boards import Board
 from cyclescout.explorer.host import Host
+from cyclescout.explorer.study import StudyOptions
 
 AnyTarget = Target | Board | Host
 
@@ -36,5 +37,12 @@ class CalibrationSpec(BaseModel, frozen=True):
     bits: int | None
 
 
-Spec = ExplorationSpec | SimulationSpec | CalibrationSpec
+class StudySpec(BaseModel, frozen=True):
+    kind: Literal["study"] = "study"
+    baseline: Target
+    targets: tuple[Target, ...]
+    options: StudyOptions
+
+
+Spec = ExplorationSpec | SimulationSpec | CalibrationSpec | StudySpec
 SPEC: Packer[Spec] = Packer(Annotated[Spec, Field(discriminator="kind")])

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from sqlalchemy import JSON, BigInteger, DateTime, Dialect, ForeignKey, Index, MetaData, String, Text, TypeDecorator
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
-Kind = Literal["exploration", "calibration", "simulation"]
+Kind = Literal["exploration", "calibration", "simulation", "study"]
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 
 
@@ -105,6 +105,16 @@ class SimulationRow(Base):
 
     id: Mapped[str] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True)
     result: Mapped[bytes]
+    """JSON under zlib."""
+
+
+class StudyRow(Base):
+    __tablename__ = "studies"
+
+    id: Mapped[str] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True)
+    headline: Mapped[str]
+    """The first sentence of its answer, for lists."""
+    result: Mapped[bytes] = mapped_column(deferred=True)
     """JSON under zlib."""
 
 

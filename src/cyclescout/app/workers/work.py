@@ -12,13 +12,15 @@ from cyclescout.app.storage.database import Database
 from cyclescout.app.storage.explorations import save_result
 from cyclescout.app.storage.jobs import job_row
 from cyclescout.app.storage.simulations import save_simulation
-from cyclescout.app.storage.specs import CalibrationSpec, ExplorationSpec, SimulationSpec, Spec
+from cyclescout.app.storage.specs import CalibrationSpec, ExplorationSpec, SimulationSpec, Spec, StudySpec
+from cyclescout.app.storage.studies import save_study_result
 from cyclescout.common.progress import Progress
 from cyclescout.explorer import Board, Exploration, SimulatedRow, explore, simulate
 from cyclescout.explorer.boards.calibration import BoardCalibrations
 from cyclescout.explorer.calibration import calibrate_space
 from cyclescout.explorer.exploration import build
 from cyclescout.explorer.spaces import space_named
+from cyclescout.explorer.study import run_study
 from cyclescout.macromodels.model import Calibration
 
 Save = Callable[[Session], None]
@@ -30,6 +32,9 @@ def perform(job_id: str, spec: Spec, database: Database, progress: Progress) -> 
         return partial(save_result, job_id=job_id, result=run_exploration(spec, database, progress))
     if isinstance(spec, SimulationSpec):
         return partial(save_simulation, job_id=job_id, spec=spec, result=_run_simulation(spec, progress))
+    if isinstance(spec, StudySpec):
+        result = run_study(spec.targets, spec.baseline, spec.options, progress=progress)
+        return partial(save_study_result, job_id=job_id, result=result)
     return partial(_name_calibration, job_id=job_id, calibration_id=run_calibration(spec, database, progress).id)
 
 

@@ -1,4 +1,4 @@
-"""/explorations/{id}/report and /batches/{id}/report"""
+"""/explorations/{id}/report, /batches/{id}/report and /studies/{id}/report"""
 
 from typing import Annotated, Any
 
@@ -11,6 +11,7 @@ from cyclescout.app.reports import document, firmware
 from cyclescout.app.reports.formats import FORMAT_NAMES, FORMATS, Format, Report, format_named
 from cyclescout.app.reports.matrix import load_batch_results
 from cyclescout.app.storage.explorations import load_exploration
+from cyclescout.app.storage.studies import load_study
 
 router = api_router("reports")
 
@@ -47,6 +48,15 @@ def get_batch_report(id: str, service: TheService, name: FormatName = "html") ->
     with service.reading() as session:
         found = load_batch_results(session, batch_id=id)
     return _attached(chosen.report(found))
+
+
+@router.get("/studies/{id}/report", response_class=Response, responses=_FILE | documented(404, 409))
+def get_study_report(id: str, service: TheService, name: FormatName = "html") -> Response:
+    """Of one that has succeeded."""
+    chosen = _format(name)
+    with service.reading() as session:
+        stored = load_study(session, study_id=id)
+    return _attached(chosen.report(stored))
 
 
 @router.get("/reports/schema")

@@ -12,7 +12,7 @@ from cyclescout.common.errors import InputError
 
 def export(
     subject_id: Annotated[
-        str, typer.Argument(metavar="ID", help="An exploration's id, its start, or latest; or a batch's id.")
+        str, typer.Argument(metavar="ID", help="An id, its start, or latest; or a batch's whole id.")
     ],
     format_name: Annotated[
         str | None,
@@ -35,7 +35,7 @@ def export(
     gcc: GccOption = None,
     json: JsonFlag = False,
 ) -> None:
-    """Write a report of an exploration or a batch, or an exploration's winners as C."""
+    """Write a report of an exploration, a batch or a study, or the winners as C."""
     from cyclescout.app.cli.terminal import print_json
     from cyclescout.app.cli.views.firmware import bundle_facts, print_bundle
     from cyclescout.app.errors import NotFoundError
@@ -44,7 +44,9 @@ def export(
     from cyclescout.app.reports.matrix import BatchResults, load_batch_results
     from cyclescout.app.storage.database import Database
     from cyclescout.app.storage.explorations import StoredExploration, load_exploration
+    from cyclescout.app.storage.jobs import load_job
     from cyclescout.app.storage.listings import resolve_id
+    from cyclescout.app.storage.studies import StoredStudy, load_study
     from cyclescout.common.files import make_folder, write_whole
     from cyclescout.export import write_folder
 
@@ -57,15 +59,18 @@ def export(
         raise InputError("--stage, --config, --allow-undeployable and --gcc are for --format c.")
     if json and str(output) == "-":
         raise InputError("--json and --output - both need standard output. For the JSON report, give --format json.")
-    subject: StoredExploration | BatchResults
+    subject: StoredExploration | BatchResults | StoredStudy
     with Database().transaction() as session:
         try:
             subject = load_batch_results(session, batch_id=subject_id.strip().lower())
         except NotFoundError:
-            exploration_id = resolve_id(session, prefix=subject_id)
-            subject = load_exploration(session, exploration_id=exploration_id, call_graphs=False)
+            job = load_job(session, job_id=resolve_id(session, prefix=subject_id))
+            if job.kind == "study":
+                subject = load_study(session, study_id=job.id)
+            else:
+                subject = load_exploration(session, exploration_id=job.id, call_graphs=False)
     bundle = None
-    if chosen or isinstance(subject, BatchResults):
+    if chosen or not isinstance(subject, StoredExploration):
         report = (chosen or format_named(str(format_name))).report(subject)
     else:
         override = None if allow_undeployable else "--allow-undeployable"

@@ -13,19 +13,20 @@ def list_stored(
     limit: Annotated[int, typer.Option(metavar="N", min=1, max=10**6, help="How many to list.")] = 100,
     json: JsonFlag = False,
 ) -> None:
-    """List stored explorations, newest first."""
+    """List stored explorations and studies, newest first."""
     from cyclescout.app.cli.terminal import print_json
     from cyclescout.app.cli.views.listing import print_listing
     from cyclescout.app.storage.database import Database
     from cyclescout.app.storage.listings import list_explorations
+    from cyclescout.app.storage.studies import list_studies
 
     with Database().transaction() as session:
-        found = list_explorations(session, limit=limit).items
-    (print_json if json else print_listing)(found)
+        found = [*list_explorations(session, limit=limit).items, *list_studies(session, limit=limit).items]
+    (print_json if json else print_listing)(sorted(found, key=lambda job: job.created_at, reverse=True)[:limit])
 
 
 def show(
-    exploration_id: Annotated[str, typer.Argument(metavar="ID", help="An id, its first characters, or latest.")],
+    stored_id: Annotated[str, typer.Argument(metavar="ID", help="An id, its first characters, or latest.")],
     stage: Annotated[str | None, typer.Option(metavar="S", help="Show this stage alone.")] = None,
     config: Annotated[
         str | None, typer.Option(metavar="ID", help="With --stage: break down the row of this id or rank.")
@@ -34,25 +35,36 @@ def show(
         Literal["ram", "code"] | None, typer.Option(help="Show the Pareto front of cycles and this size.")
     ] = None,
     top: TopOption = 5,
+    target: Annotated[str | None, typer.Option(metavar="NAME", help="Of a study: look inside this machine.")] = None,
     json: JsonFlag = False,
 ) -> None:
-    """Show a stored exploration, a stage, or a row's call graph."""
+    """Show a stored exploration or study, a stage, or a row's call graph."""
     from cyclescout.app.cli.terminal import print_json
     from cyclescout.app.cli.views.breakdown import print_breakdown
     from cyclescout.app.cli.views.exploration import print_exploration
     from cyclescout.app.cli.views.listing import print_job
+    from cyclescout.app.cli.views.study import print_study
     from cyclescout.app.service.rankings import RankingQuery, select_rows
     from cyclescout.app.storage.database import Database
     from cyclescout.app.storage.explorations import load_exploration
     from cyclescout.app.storage.jobs import load_job
     from cyclescout.app.storage.listings import resolve_id
+    from cyclescout.app.storage.studies import load_study
     from cyclescout.explorer.breakdown import break_down
 
     with Database().transaction() as session:
-        job = load_job(session, job_id=resolve_id(session, prefix=exploration_id))
+        job = load_job(session, job_id=resolve_id(session, prefix=stored_id))
         if job.status != "succeeded":
             (print_json if json else print_job)(job)
             return
+        if job.kind == "study":
+            if stage or config or front:
+                raise InputError(f"{job.id} is a study. --stage, --config and --front are for an exploration.")
+            study = load_study(session, study_id=job.id)
+            print_json(study.as_json()) if json else print_study(study, target)
+            return
+        if target:
+            raise InputError(f"{job.id} is an exploration. --target is for a study.")
         stored = load_exploration(session, exploration_id=job.id)
     if front:
         if stored.result.footprint.code_bytes is None:

@@ -1,4 +1,4 @@
-"""Stored explorations."""
+"""Stored explorations and studies."""
 
 from collections.abc import Sequence
 
@@ -7,13 +7,15 @@ from cyclescout.app.storage.jobs import Job
 from cyclescout.app.storage.listings import ExplorationListing
 
 
-def print_listing(listings: Sequence[ExplorationListing]) -> None:
+def print_listing(listings: Sequence[Job]) -> None:
     if not listings:
         console().print("Nothing is stored yet. Try: cyclescout explore ssl-handset --target handset")
         return
     rows = table(">Id", "When", "Workload", "Target", ">Seed", ">Adaptive cycles")
     for each in listings:
-        outcome = each.status if each.adaptive_cycles is None else f"{each.adaptive_cycles:,} {each.totals_basis}"
+        outcome = "study, " * (each.kind == "study") + each.status
+        if isinstance(each, ExplorationListing) and each.adaptive_cycles is not None:
+            outcome = f"{each.adaptive_cycles:,} {each.totals_basis}"
         when = f"{each.created_at.astimezone():%Y-%m-%d %H:%M}"
         rows.add_row(each.id, when, each.workload, each.target, str(each.seed), outcome)
     console().print(rows)

@@ -4,6 +4,7 @@
   const SYMBOLS = { cloud: "circle", first: "circle", second: "diamond", third: "triangle", reference: "rect",
     winner: "path://M12 0l3.5 7.9 8.5.9-6.4 5.8 1.8 8.4-7.4-4.3-7.4 4.3 1.8-8.4L0 8.8l8.5-.9z" };
   const SIZES = { cloud: 6, reference: 11, winner: 19 };
+  const BAR_ROLES = ["first", "second", "third", "fourth", "fifth", "winner", "reference", "cloud", "sixth"];
   const drawn = new Map();
 
   const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
@@ -71,6 +72,24 @@
       describe: ({ value: [x, y, name, note] }) =>
         tip(name, `${chart.x.title}: ${valueOn(chart.x, x)}`, `${chart.y.title}: ${exact(y)}`, note),
     }),
+
+    bars(chart) {
+      const { grid, xAxis, yAxis } = frame(chart, false);
+      const markLine = { silent: true, symbol: "none", label: { show: false }, data: [{ yAxis: chart.level }],
+        lineStyle: { color: colour("ink"), type: "dashed" } };
+      return {
+        grid: { ...grid, top: 56 },
+        xAxis: { ...xAxis, name: "", axisLabel: { ...xAxis.axisLabel, interval: 0, width: 70, overflow: "break" } },
+        yAxis: { ...yAxis, ...(chart.is_stacked && { max: 100 }), ...(chart.y.is_logarithmic && { logBase: 2 }) },
+        legend: { type: "scroll", data: chart.series.map(([name]) => name), top: 0, left: 0, padding: 2, itemWidth: 13,
+          itemHeight: 11, itemGap: 10, textStyle: { color: colour("ink") }, pageTextStyle: { color: colour("muted") } },
+        series: chart.series.map(([name, data], place) => ({ name, data, type: "bar", stack: chart.is_stacked && "all",
+          barGap: "8%", barCategoryGap: "24%", barMaxWidth: chart.is_stacked ? 64 : 30,
+          color: colour(`series-${BAR_ROLES[place % BAR_ROLES.length]}`),
+          ...(place === 0 && chart.level !== null && { markLine }) })),
+        describe: ({ seriesName, name, value }) => tip(name, seriesName, `${chart.y.title}: ${brief(value)}`),
+      };
+    },
 
     parallel(chart) {
       const last = chart.scales.length - 1;
@@ -142,7 +161,7 @@
     }
     const { describe, ...option } = KINDS[chart.kind](chart);
     // In a narrow chart, a long legend takes two lines.
-    if (option.legend?.data.join("    ").length * 7 > area.clientWidth) option.grid.top += 20;
+    if (chart.kind === "plot" && option.legend.data.join("    ").length * 7 > area.clientWidth) option.grid.top += 20;
     const tooltip = { confine: true, className: "tip", formatter: describe, backgroundColor: colour("card"),
       borderColor: colour("rule-strong"), textStyle: { color: colour("ink"), fontSize: 12 } };
     const textStyle = { fontFamily: getComputedStyle(area).fontFamily };

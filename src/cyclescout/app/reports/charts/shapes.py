@@ -72,6 +72,18 @@ class Flows(Chart):
     kind: str = "flows"
 
 
+@dataclass(frozen=True, slots=True)
+class Bars(Chart):
+    x: Scale
+    y: Scale
+    series: Sequence[tuple[str, Sequence[float | None]]]
+    """Each with its name, and a height for each label of `x`."""
+    level: float | None = None
+    """Where a line is drawn to compare them with."""
+    is_stacked: bool = False
+    kind: str = "bars"
+
+
 def rounded(value: float) -> float:
     """Six digits are more than a screen shows, and keep a report small."""
     return float(f"{value:.6g}")

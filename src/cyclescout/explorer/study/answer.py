@@ -1,0 +1,145 @@
+"""A study's findings in plain words, and what they assume."""
+
+from collections.abc import Iterator, Sequence
+
+from cyclescout.explorer.study.results import ALL_INSTRUCTIONS, Finding, KernelResult, StudiedTarget
+from cyclescout.native.targets import Target
+
+DEPENDENCES = "dependences"
+"""What limits the dataflow machine."""
+NEAR_DATAFLOW_PERCENT = 90
+_WORTHWHILE = 1.02
+_MAX_NAMED = 3
+_LIMIT_WORDS = {
+    "aliasing": "loads that wait for earlier stores",
+    "branches": "mispredicted branches",
+    "issue": "the fetch and issue width",
+    "memory": "the caches and memory",
+    "resources": "the number of functional units",
+    "window": "the size of the window",
+}
+
+Found = Sequence[tuple[str, Finding]]
+"""Each with its kernel's title."""
+
+
+def answer_of(focus: str, targets: Sequence[StudiedTarget], kernels: Sequence[KernelResult]) -> tuple[str, ...]:
+    """About the target called `focus`. The first sentence can stand alone."""
+    target = next(each for each in targets if each.name == focus)
+    found = [(_in_a_sentence(kernel), kernel.on(focus)) for kernel in kernels]
+    parts = (
+        *_on_instructions(target, found),
+        _on_limits(focus, found),
+        _on_machines(targets, kernels),
+        _on_prediction(found),
+    )
+    title, first = found[0]
+    return tuple(part for part in parts if part) or (f"On {focus}, {title} takes {first.cycles:,} simulated cycles.",)
+
+
+def _in_a_sentence(kernel: KernelResult) -> str:
+    return kernel.title if kernel.data_bytes else kernel.title.lower()
+
+
+def _listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+
+
+def _on_instructions(target: StudiedTarget, found: Found) -> Iterator[str]:
+    gains = [(gain, title) for title, each in found for gain in each.gains if gain.instruction != ALL_INSTRUCTIONS]
+    helped: dict[str, list[str]] = {}
+    gains.sort(key=lambda each: -each[0].speed_up)
+    for gain, title in gains:
+        if gain.speed_up >= _WORTHWHILE:
+            helped.setdefault(gain.instruction, []).append(f"{gain.speed_up:.2f}× on {title}")
+    if not helped:
+        if target.tried:
+            yield f"On {target.name}, none of the new instructions buys as much as 2 % in simulation."
+        return
+    best, title = gains[0]
+    yield (
+        f"On {target.name}, {best.instruction.upper()} buys most: "
+        f"in simulation, {title} runs {best.speed_up:.2f}× as fast with it as without."
+    )
+    clauses = [
+        f"{name.upper()} buys {_listed(each[:_MAX_NAMED] + _others(len(each) - _MAX_NAMED))}"
+        for name, each in helped.items()
+    ]
+    idle = [name.upper() for name in target.tried if name not in helped]
+    if sum(map(len, helped.values())) > 1 or idle:
+        rest = f" {_listed(idle)} {'buy' if idle[1:] else 'buys'} less than 2 %." if idle else ""
+        yield f"Each alone, {'; '.join(clauses)}.{rest}"
+
+
+def _others(count: int) -> list[str]:
+    return [f"less on {count} more"] if count > 0 else []
+
+
+def _on_limits(focus: str, found: Found) -> str:
+    by_limit: dict[str, list[str]] = {}
+    for title, each in found:
+        if each.limited_by == DEPENDENCES:
+            by_limit.setdefault(DEPENDENCES, []).append(title)
+        elif each.limited_by:
+            by_limit.setdefault(each.limited_by, []).append(f"{title} ({each.percent_of_dataflow:.0f} %)")
+    near = by_limit.pop(DEPENDENCES, [])
+    sentences = []
+    if by_limit:
+        clauses = (f"{_LIMIT_WORDS.get(limit, limit)} for {_listed(titles)}" for limit, titles in by_limit.items())
+        sentences += [
+            f"The costliest limit of {focus} is {'; '.join(clauses)}.",
+            "In brackets is the share that it reaches of the speed of a machine without limits.",
+        ]
+    if near:
+        verb, whom = ("run", "them") if near[1:] else ("runs", "it")
+        sentences += [
+            f"On {focus}, {_listed(near)} {verb} within {100 - NEAR_DATAFLOW_PERCENT} % of a machine without limits, "
+            f"so a wider core would not help {whom}: only shorter chains of operations would."
+        ]
+    return " ".join(sentences)
+
+
+def _on_machines(targets: Sequence[StudiedTarget], kernels: Sequence[KernelResult]) -> str:
+    baseline, *others = targets
+    if not others:
+        return ""
+    if means := [(each.name, each.mean_speed_up.geometric) for each in others if each.mean_speed_up]:
+        count = sum(1 for kernel in kernels if kernel.data_bytes)
+        subject, ratios = f"the {count} symmetric kernels run, as a geometric mean,", means
+    else:
+        subject = f"{_in_a_sentence(kernels[0])} runs"
+        ratios = [(each.name, kernels[0].on(each.name).speed_up) for each in others]
+    speeds = _listed([f"{ratio:.2f}× as fast on {name}" for name, ratio in ratios])
+    return f"Cycle for cycle against {baseline.name}, {subject} {speeds}."
+
+
+def _on_prediction(found: Found) -> str:
+    shares = [
+        (each.predictability.data_percent, title)
+        for title, each in found
+        if each.predictability and each.predictability.data_percent is not None
+    ]
+    if not shares:
+        return ""
+    most, title = max(shares)
+    return f"Guessing the last value gets at most {most:.1f} % of the results that follow the data right, in {title}."
+
+
+def notes_on(cores: Sequence[Target]) -> tuple[str, ...]:
+    def named(chosen: Sequence[Target], what: str) -> list[str]:
+        return [f"{_listed([core.name for core in chosen])}: {what}"] if chosen else []
+
+    riscv = [core for core in cores if core.instruction_set.family == "riscv"]
+    out_of_order = [core for core in riscv if core.out_of_order]
+    alpha = "The out-of-order machines are models after Burke, McDonald and Austin; RV64 stands in for their Alpha."
+    return (
+        "Every figure is simulated, and every run's output is checked against its oracle.",
+        "Each machine runs the variant that is fastest on it, whether or not its timing hides secrets.",
+        "Speed-ups compare cycles, not clocks or areas. An instruction that a target lacks gets its default cost.",
+        *[alpha] * bool(out_of_order),
+        *named(
+            [core for core in riscv if core not in out_of_order],
+            "an in-order core has no bottleneck analysis, and starts each kernel with the caches that key set-up left.",
+        ),
+        *named([core for core in cores if core not in riscv], "only RISC-V cores take the new instructions."),
+    )
