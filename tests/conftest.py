@@ -1,13 +1,15 @@
 import os
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from tests.support.commands import run_command
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+_LONG = ("test_openapi.py", "test_against_rtl.py", "/docs/", "/dashboard/", "/export/", "/spaces/", "/library/")
 
 
 def pytest_configure(config):
@@ -16,6 +18,14 @@ def pytest_configure(config):
         del os.environ[name]
     os.environ["CYCLESCOUT_HOME"] = str(config.cache.mkdir("home"))
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Each of the many processes that tests start would compile the package again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    config.option.loadscopereorder = False
+
+
+def pytest_collection_modifyitems(items):
+    """Long files first, so that no core is left alone with one at the end. The sort keeps the order within a file."""
+    items.sort(key=lambda item: (not any(part in item.nodeid for part in _LONG), item.path))
 
 
 @pytest.fixture(autouse=True)
@@ -51,10 +61,10 @@ def command():
 
 @pytest.fixture
 def cyclescout(command, tmp_path):
-    """Runs the real command, in an empty folder."""
+    """Runs the command in a process of its own, in an empty folder."""
 
     def run(*arguments, status=0):
-        result = subprocess.run([command, *map(str, arguments)], cwd=tmp_path, capture_output=True, text=True)
+        result = run_command([command, *map(str, arguments)], tmp_path)
         assert result.returncode == status, result.stderr
         assert "Traceback" not in result.stderr
         return result

@@ -1,5 +1,6 @@
 import secrets
 import signal
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -35,26 +36,43 @@ def new_postgresql_url():
             stack.processes["postgres"].stop(signal.SIGQUIT)
 
 
-@pytest.fixture(scope="session", params=["sqlite", "postgresql"])
-def new_database_url(request, tmp_path_factory):
-    if request.param == "postgresql":
+@pytest.fixture(params=["sqlite", "postgresql"])
+def backend(request):
+    return request.param
+
+
+@pytest.fixture
+def new_database_url(backend, request, tmp_path_factory):
+    if backend == "postgresql":
         return request.getfixturevalue("new_postgresql_url")
     return lambda: f"sqlite:///{tmp_path_factory.mktemp('database') / 'results.sqlite'}"
 
 
 @pytest.fixture(scope="session")
-def api(new_database_url):
+def _servers():
+    """By backend. Pytest would stop a parametrised fixture at every change of parameter, which is in every file."""
+    return {}
+
+
+@pytest.fixture
+def api(backend, new_database_url, _servers, request):
     """A server with a worker, which tests share."""
-    with serving(Settings(new_database_url())) as client:
-        yield client
+    if backend not in _servers:
+        running = ExitStack()
+        _servers[backend] = running.enter_context(serving(Settings(new_database_url())))
+        # Added after PostgreSQL's own, so it runs before that.
+        request.session.addfinalizer(running.close)
+    return _servers[backend]
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture
 def done(api):
     """The path of an exploration there that has succeeded."""
-    path = api.submit(QUICK)
-    api.finished(path)
-    return path
+    if not hasattr(api, "done"):
+        path = api.submit(QUICK)
+        api.finished(path)
+        api.done = path
+    return api.done
 
 
 @pytest.fixture
