@@ -56,7 +56,7 @@ def test_a_cramped_window_is_named_as_the_limit_and_nothing_beats_dataflow(study
         for found in kernel.findings:
             assert unlimited.cycles <= found.dataflow_cycles <= min(each.cycles for each in found.bottlenecks)
             assert found.dataflow_cycles <= found.cycles
-    assert any("the size of the window for IDEA" in paragraph for paragraph in study.answer)
+    assert any("held back most by the size of the window" in paragraph for paragraph in study.answer)
 
 
 def test_the_mix_counts_the_multiplications_and_rotations_of_the_specifications(study):

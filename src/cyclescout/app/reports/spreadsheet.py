@@ -49,7 +49,7 @@ def of_study(stored: StoredStudy) -> bytes:
     """A line for each kernel on each machine."""
     study = stored.result
     head: dict[str, Cell] = {"baseline": study.baseline, "basis": study.basis}
-    instructions = (*study.instruction_titles, ALL_INSTRUCTIONS)
+    instructions = (*study.instruction_descriptions, ALL_INSTRUCTIONS)
     lines = [
         {"kernel": kernel.name, "target": found.target, **head, **_figures(found, instructions)}
         for kernel in study.kernels

@@ -56,7 +56,7 @@ def _speed_ups_over_no_rotates(study: Study) -> Table:
     means = _mean_lines([each.mean_speed_up_over_no_rotates for each in study.targets])
     return Table(
         f"Speed-up over {study.baseline} without rotates",
-        "Simulated. There, a rotation takes shifts and an OR." + _means_note(study, means),
+        "Simulated. Without them, a rotation is shifts and an OR." + _means_note(study, means),
         ["Kernel", ">Cycles without", *(f">{each.name}" for each in study.targets)],
         lines + [[line[0], "", *line[1:]] for line in means],
     )
@@ -82,7 +82,12 @@ def variants_table(study: Study, target: StudiedTarget) -> Table:
         return [found.config, units.whole(found.cycles), units.decimal(found.cycles_per_byte), per_cycle]
 
     headers = ["Kernel", "Fastest variant", ">Cycles", ">Cycles a byte", ">Instructions a cycle"]
-    return Table(f"What runs on {target.name}", "Simulated.", headers, _by_kernel(study, target, cells))
+    return Table(
+        f"What runs on {target.name}",
+        "The variant with the fewest simulated cycles.",
+        headers,
+        _by_kernel(study, target, cells),
+    )
 
 
 def tried_instructions(study: Study, target: StudiedTarget) -> list[str]:
@@ -105,7 +110,7 @@ def gains_table(study: Study, target: StudiedTarget) -> Table | None:
     others = f"While one is tried, the machine has {f'only {held} besides' if held else 'none of the others'}"
     return Table(
         f"What each instruction buys on {target.name}",
-        f"Simulated speed-up with it, over the same machine without. {others}. A dash: no variant uses it.",
+        f"Simulated speed-up over the same machine without it. {others}. A dash means that no variant uses it.",
         ["Kernel", *(f">{instruction_heading(name)}" for name in names)],
         _by_kernel(study, target, cells),
     )
@@ -169,7 +174,7 @@ def glossary(study: Study) -> dict[str, list[tuple[str, str]]]:
     tried = dict.fromkeys(name for target in study.targets for name in target.tried)
     sections = {
         "Kernels": [(short_title(kernel), kernel.work) for kernel in study.kernels],
-        "Instructions": [(name.upper(), study.instruction_titles[name]) for name in tried],
+        "Instructions": [(name.upper(), study.instruction_descriptions[name]) for name in tried],
         "Limits": [(name.capitalize(), words) for name, words in study.limit_descriptions.items() if has_limits],
     }
     return {heading: terms for heading, terms in sections.items() if terms}

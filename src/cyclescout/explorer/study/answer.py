@@ -9,11 +9,12 @@ DEPENDENCES = "dependences"
 """What limits the dataflow machine."""
 NEAR_DATAFLOW_PERCENT = 90
 _WORTHWHILE = 1.02
+_AS_TIGHT = 0.95
 _MAX_NAMED = 3
 _LIMIT_WORDS = {
     "aliasing": "loads that wait for earlier stores",
     "branches": "mispredicted branches",
-    "issue": "the fetch and issue width",
+    "issue": "the issue width",
     "memory": "the caches and memory",
     "resources": "the number of functional units",
     "window": "the size of the window",
@@ -62,13 +63,13 @@ def _on_instructions(target: StudiedTarget, found: Found) -> Iterator[str]:
         f"in simulation, {title} runs {best.speed_up:.2f}× as fast with it as without."
     )
     clauses = [
-        f"{name.upper()} buys {_listed(each[:_MAX_NAMED] + _others(len(each) - _MAX_NAMED))}"
+        f"{name.upper()} buys {_listed(each[:_MAX_NAMED] + _others(len(each) - _MAX_NAMED))}."
         for name, each in helped.items()
     ]
     idle = [name.upper() for name in target.tried if name not in helped]
     if sum(map(len, helped.values())) > 1 or idle:
         rest = f" {_listed(idle)} {'buy' if idle[1:] else 'buys'} less than 2 %." if idle else ""
-        yield f"Each alone, {'; '.join(clauses)}.{rest}"
+        yield f"Each alone: {' '.join(clauses)}{rest}"
 
 
 def _others(count: int) -> list[str]:
@@ -76,27 +77,36 @@ def _others(count: int) -> list[str]:
 
 
 def _on_limits(focus: str, found: Found) -> str:
-    by_limit: dict[str, list[str]] = {}
+    near = [title for title, each in found if each.limited_by == DEPENDENCES]
+    by_limits: dict[str, list[tuple[str, Finding]]] = {}
     for title, each in found:
-        if each.limited_by == DEPENDENCES:
-            by_limit.setdefault(DEPENDENCES, []).append(title)
-        elif each.limited_by:
-            by_limit.setdefault(each.limited_by, []).append(f"{title} ({each.percent_of_dataflow:.0f} %)")
-    near = by_limit.pop(DEPENDENCES, [])
+        if each.limited_by not in (None, DEPENDENCES):
+            by_limits.setdefault(_costliest_limits(each), []).append((title, each))
     sentences = []
-    if by_limit:
-        clauses = (f"{_LIMIT_WORDS.get(limit, limit)} for {_listed(titles)}" for limit, titles in by_limit.items())
-        sentences += [
-            f"The costliest limit of {focus} is {'; '.join(clauses)}.",
-            "In brackets is the share that it reaches of the speed of a machine without limits.",
-        ]
     if near:
         verb, whom = ("run", "them") if near[1:] else ("runs", "it")
-        sentences += [
-            f"On {focus}, {_listed(near)} {verb} within {100 - NEAR_DATAFLOW_PERCENT} % of a machine without limits, "
-            f"so a wider core would not help {whom}: only shorter chains of operations would."
-        ]
-    return " ".join(sentences)
+        sentences.append(
+            f"{_listed(near)} {verb} within {100 - NEAR_DATAFLOW_PERCENT} % of the speed of a machine without limits, "
+            f"so only shorter chains of operations can do much for {whom}."
+        )
+    for limits, held in by_limits.items():
+        shares = _listed([f"{each.percent_of_dataflow:.0f} %" for _, each in held])
+        speed = "that speed" if sentences else "the speed of a machine without limits"
+        sentences.append(
+            f"{_listed([title for title, _ in held])} {'reach' if held[1:] else 'reaches'} {shares} of {speed}, "
+            f"held back most by {limits}."
+        )
+    return " ".join(
+        each[0].upper() + each[1:] if place else f"On {focus}, {each}" for place, each in enumerate(sentences)
+    )
+
+
+def _costliest_limits(found: Finding) -> str:
+    """Limits overlap, and one that is as tight as the tightest would take its place."""
+    most = max(each.cycles for each in found.bottlenecks)
+    return _listed(
+        [_LIMIT_WORDS.get(each.limit, each.limit) for each in found.bottlenecks if each.cycles >= _AS_TIGHT * most]
+    )
 
 
 def _on_machines(targets: Sequence[StudiedTarget], kernels: Sequence[KernelResult]) -> str:
@@ -122,7 +132,7 @@ def _on_prediction(found: Found) -> str:
     if not shares:
         return ""
     most, title = max(shares)
-    return f"Guessing the last value gets at most {most:.1f} % of the results that follow the data right, in {title}."
+    return f"A last-value predictor is right about at most {most:.1f} % of the results that follow the data ({title})."
 
 
 def notes_on(cores: Sequence[Target]) -> tuple[str, ...]:

@@ -145,7 +145,7 @@ class Study:
     targets: tuple[StudiedTarget, ...]
     """The baseline first."""
     kernels: tuple[KernelResult, ...]
-    instruction_titles: dict[str, str]
+    instruction_descriptions: dict[str, str]
     limit_descriptions: dict[str, str]
     notes: tuple[str, ...]
     """What the figures leave out or assume."""

@@ -78,7 +78,7 @@
       const markLine = { silent: true, symbol: "none", label: { show: false }, data: [{ yAxis: chart.level }],
         lineStyle: { color: colour("ink"), type: "dashed" } };
       return {
-        grid: { ...grid, top: 56 },
+        grid: { ...grid, top: 50 },
         xAxis: { ...xAxis, name: "", axisLabel: { ...xAxis.axisLabel, interval: 0, width: 70, overflow: "break" } },
         yAxis: { ...yAxis, ...(chart.is_stacked && { max: 100 }), ...(chart.y.is_logarithmic && { logBase: 2 }) },
         legend: { type: "scroll", data: chart.series.map(([name]) => name), top: 0, left: 0, padding: 2, itemWidth: 13,
