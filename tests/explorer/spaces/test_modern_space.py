@@ -164,7 +164,7 @@ def test_the_survey_calls_every_routine_of_the_modern_folders():
     sources = (path.read_text() for path in MODERN.files if path.parent.name != "mp")
     routines = {name for text in sources for name in re.findall(r"CS_ROUTINE [^(]*?(cs_\w+)\(", text)}
     assert len(routines) > 50
-    assert routines <= set(trace(SPACE.survey(512, load_target("cortex-m4").capabilities)).features)
+    assert routines <= set(trace(SPACE.survey(512, load_target("cortex-m4").capabilities | {"mac"})).features)
 
 
 def test_sampling_counts_the_calls_of_a_constant_time_program_exactly():

@@ -1,17 +1,22 @@
 """Each instruction runs on the simulator through its wrapper, against its definition written out in Python."""
 
+import os
 import re
 import shutil
+import subprocess
+import sys
 from functools import cache
+from pathlib import Path
 from random import Random
 
 import pytest
 
 from cyclescout.common.errors import BuildError, InputError, SimulationError
 from cyclescout.explorer.measurement import measure
+from cyclescout.explorer.sweeps import Sweep, variants
 from cyclescout.native.calls import Buffer
 from cyclescout.native.isa.extensions import EXTENSIONS, read_extensions
-from cyclescout.native.library import EXTENSIONS_FOLDER
+from cyclescout.native.library import EXTENSIONS_FOLDER, LIBRARY_FOLDER
 from cyclescout.native.meters.simulator import Simulator
 from cyclescout.native.targets import with_fields
 from tests.support.programs import assembled, built, call, simulated, variant
@@ -216,3 +221,24 @@ def test_a_mistake_in_a_header_is_named(tmp_path, old, new, message):
     header.write_text(header.read_text().replace(old, new))
     with pytest.raises(BuildError, match=re.escape(message)):
         read_extensions(header.parent)
+
+
+def test_the_manuals_new_instruction_needs_only_its_header(tmp_path):
+    page = (Path(__file__).parents[3] / "docs" / "instructions.md").read_text()
+    shutil.copytree(LIBRARY_FOLDER.parents[1], tmp_path / "cyclescout", ignore=shutil.ignore_patterns("app"))
+    (tmp_path / "cyclescout/native/library/extensions/sigma.h").write_text(re.search(r"(?s)```c\n(.*?)```", page)[1])
+    script = """
+from tests.support.programs import Simulator, built, call, variant
+target = variant("ibex", {"extensions": ["sigma"]})
+image = built(target, '#include "extensions/sigma.h"\\nuint32_t cs_test(uint32_t x) { return cs_sigma(x, 1); }')
+found = Simulator(target, image).simulate(call(1 << 20))
+print(found.returned, found.cycles)
+"""
+    paths = {"PYTHONPATH": f"{tmp_path}:{Path(__file__).parents[3]}"}
+    printed = subprocess.run([sys.executable, "-c", script], env=os.environ | paths, capture_output=True, text=True)
+    assert printed.stdout == f"{2**3 + 2**1 + 2**10} {1 + 2}\n", printed.stderr
+
+
+def test_a_sweep_varies_the_extensions():
+    swept = variants(variant("ibex"), [Sweep(field="extensions", values="none, mac, rotate+sbox")])
+    assert [each.target.extensions for each in swept] == [(), ("mac",), ("rotate", "sbox")]

@@ -122,7 +122,7 @@ class KeyedInterface(Interface):
         sizes = self._program.ring.sizes(bits)
         if self.store == "store_barrett":
             return 3 * sizes.limbs
-        step_limbs = limbs_for(sizes.digits // 2 * self._program.ring.kernel.limb_bits)
+        step_limbs = limbs_for(sizes.digits // 2 * self._program.ring.kernel.digit_bits)
         return max(sizes.opened, sizes.remainder(sizes.limbs + step_limbs))
 
     @property

@@ -12,7 +12,7 @@ from cyclescout.native.library.ring_kernels import BLOCK, KERNELS, PORTABLE, Ker
 from cyclescout.native.library.ring_methods import digit_bytes, limbs_for
 
 _Draw = Callable[[Random, int], int]
-_SHORT_DIGITS = sorted({kernel.limb_bits for kernel in KERNELS} - {LIMB_BITS})
+_SHORT_DIGITS = sorted({kernel.digit_bits for kernel in KERNELS} - {LIMB_BITS})
 
 
 def multiples_of(granule: int) -> Callable[..., bool]:
@@ -76,21 +76,21 @@ def _by_digit(random: Random, digits: int, digit_bits: int, draw: _Draw = number
 def _drawn(
     kernel: Kernel, random: Random, digits: int, draw: _Draw = number, odd: bool = False
 ) -> tuple[int, Constant]:
-    value = _by_digit(random, digits, kernel.limb_bits, draw) | odd
-    return value, Constant(digit_bytes(value, digits, kernel.limb_bits))
+    value = _by_digit(random, digits, kernel.digit_bits, draw) | odd
+    return value, Constant(digit_bytes(value, digits, kernel.digit_bits))
 
 
 def _add_product(kernel: Kernel, routine: str, random: Random, n: int, rows: int) -> Run:
     t, first = _drawn(kernel, random, n)
     (a, a_digits), (x, x_digits) = (_drawn(kernel, random, digits, factor) for digits in (n, rows))
     r = Buffer((n + rows) * LIMB_BYTES, first.content)
-    expected = digit_bytes(t + a * x, n + rows, kernel.limb_bits)
+    expected = digit_bytes(t + a * x, n + rows, kernel.digit_bits)
     return Run(Call(routine, (r, a_digits, n, x_digits, rows)), output=r, expected=expected)
 
 
 def _square(kernel: Kernel, routine: str, random: Random, n: int) -> Run:
     (a, digits), r = _drawn(kernel, random, n, factor), writable_limbs(2 * n)
-    return Run(Call(routine, (r, digits, n)), output=r, expected=digit_bytes(a * a, 2 * n, kernel.limb_bits))
+    return Run(Call(routine, (r, digits, n)), output=r, expected=digit_bytes(a * a, 2 * n, kernel.digit_bits))
 
 
 def _montgomery(kernel: Kernel, routine: str, random: Random, n: int) -> Run:
@@ -99,7 +99,7 @@ def _montgomery(kernel: Kernel, routine: str, random: Random, n: int) -> Run:
     if routine.endswith("reduce"):
         return Run(Call(routine, (Buffer(2 * n * LIMB_BYTES, _drawn(kernel, random, 2 * n)[1].content), *modulus)))
     operands = (_drawn(kernel, random, n, factor)[1] for _ in range(2))
-    return Run(Call(routine, (writable_limbs(n + kernel.rows + 1), *operands, *modulus)))
+    return Run(Call(routine, (writable_limbs(n + kernel.pass_digits + 1), *operands, *modulus)))
 
 
 def recipes() -> dict[str, Recipe]:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from cyclescout.native.library.numbers import LIMB_BITS
+
 BLOCK = 4
 """CS_BLOCK: every length is a multiple of it."""
 
@@ -31,6 +33,7 @@ THUMB = Instructions(
 UMAAL = Instructions(
     "umaal", "Arm's UMAAL", "cs_row_umaal", frozenset({"umaal"}), "cs_subtract_if_umaal", "cs_select_umaal"
 )
+MAC = Instructions("mac", "The custom multiply-accumulate of RISC-V", "cs_row_mac", frozenset({"mac"}))
 
 
 @dataclass(frozen=True)
@@ -46,8 +49,22 @@ class Kernel:
         return f"{self.instructions.name}{self.limb_bits}_r{self.rows}u{self.unroll}"
 
     @property
+    def needs(self) -> frozenset[str]:
+        return self.instructions.needs | {"64-bit"} if self.limb_bits > LIMB_BITS else self.instructions.needs
+
+    @property
+    def digit_bits(self) -> int:
+        """As all other code sees them: a kernel with 64-bit limbs takes those of 32 bits in pairs."""
+        return min(self.limb_bits, LIMB_BITS)
+
+    @property
+    def pass_digits(self) -> int:
+        """Of the multiplier, that one pass takes."""
+        return self.rows * self.limb_bits // self.digit_bits
+
+    @property
     def granule(self) -> int:
-        return max(BLOCK, self.rows)
+        return max(BLOCK, self.pass_digits)
 
     @property
     def row(self) -> str:
@@ -76,4 +93,8 @@ KERNELS = (
     Kernel(THUMB, 32, 1, 4),
     Kernel(UMAAL, 32, 4, 1),
     Kernel(UMAAL, 32, 4, 4),
+    Kernel(MAC, 32, 4, 1),
+    Kernel(MAC, 32, 8, 4),
+    Kernel(PORTABLE, 64, 4, 2),
+    Kernel(MAC, 64, 4, 4),
 )

@@ -90,7 +90,7 @@ class RingMethod:
     @cached_property
     def form(self) -> tuple[bool, int]:
         """Methods of one form pass through the same residues, where their lengths are padded alike."""
-        return REDUCTIONS[self.reduction].is_montgomery, self.kernel.limb_bits
+        return REDUCTIONS[self.reduction].is_montgomery, self.kernel.digit_bits
 
     @cached_property
     def table(self) -> Record:
@@ -98,7 +98,7 @@ class RingMethod:
         is_montgomery, is_interleaved = REDUCTIONS[reduction].is_montgomery, reduction == "interleaved"
         has_rows = not is_interleaved and self.product != "scanning"
         subtract_if = kernel.instructions.subtract_if if self.constant_time else "cs_subtract_if_branching"
-        settle = subtract_if if kernel.limb_bits == LIMB_BITS else "cs_subtract_never"
+        settle = subtract_if if kernel.digit_bits == LIMB_BITS else "cs_subtract_never"
         routines = {
             **dict(zip(("prepare", "enter", "leave"), self._conversions(), strict=True)),
             "multiply": REDUCTIONS[reduction].routine,
@@ -111,7 +111,7 @@ class RingMethod:
             "subtract_if": subtract_if,
             "row": kernel.row,
         }
-        fields: dict[str, Argument] = {"digit_bits": kernel.limb_bits, "granule": self.granule, "rows": kernel.granule}
+        fields: dict[str, Argument] = {"digit_bits": kernel.digit_bits, "granule": self.granule, "rows": kernel.granule}
         return Record(
             "cs_ring_method", fields | {key: Symbol(name) if name else None for key, name in routines.items()}
         )
@@ -119,7 +119,7 @@ class RingMethod:
     def _conversions(self) -> tuple[str, str, str]:
         source = "stored" if self.stored else "computed"
         if REDUCTIONS[self.reduction].is_montgomery:
-            form = "montgomery" if self.kernel.limb_bits == LIMB_BITS else "digits"
+            form = "montgomery" if self.kernel.digit_bits == LIMB_BITS else "digits"
             return f"cs_ring_{form}_prepare", f"cs_ring_{form}_enter_{source}", f"cs_ring_{form}_leave"
         prepare = f"cs_ring_barrett_prepare_{source}" if self.reduction == "barrett" else "cs_ring_division_prepare"
         return prepare, "cs_ring_plain_enter", "cs_ring_plain_leave"
@@ -144,8 +144,8 @@ def ring_method(
 @cache
 def _sizes(method: RingMethod, bits: int) -> RingSizes:
     kernel, n = method.kernel, round_up(limbs_for(bits), method.granule)
-    is_short = kernel.limb_bits < LIMB_BITS
-    digits = round_up(-(-(bits + 2) // kernel.limb_bits), method.granule) if is_short else n
+    is_short = kernel.digit_bits < LIMB_BITS
+    digits = round_up(-(-(bits + 2) // kernel.digit_bits), method.granule) if is_short else n
     karatsuba = sum(n >> level for level in range(PRODUCTS[method.product].karatsuba_levels))
     stored = digits if method.stored else 0
     if not REDUCTIONS[method.reduction].is_montgomery:
@@ -155,11 +155,11 @@ def _sizes(method: RingMethod, bits: int) -> RingSizes:
         return RingSizes(bits, n, n, stored, opened, multiply, 0, _remainder_scratch(n, bits, n * LIMB_BITS))
 
     if method.reduction == "interleaved":
-        multiply = digits + kernel.rows + 1
+        multiply = digits + kernel.pass_digits + 1
         leave = digits + multiply
     else:
         multiply, leave = 2 * digits + karatsuba, 2 * digits
-    enter = multiply if method.stored else _remainder_scratch(n, bits, n * LIMB_BITS + digits * kernel.limb_bits)
+    enter = multiply if method.stored else _remainder_scratch(n, bits, n * LIMB_BITS + digits * kernel.digit_bits)
     return RingSizes(bits, n, digits, stored, 2 * digits if is_short else digits, multiply, enter, leave)
 
 

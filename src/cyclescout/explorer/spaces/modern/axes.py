@@ -161,7 +161,7 @@ def configuration_of(parameters: Parameters) -> Configuration:
     tail += "-check" * (own["check"] == "yes") + "-blind" * (own["blinding"] == "yes")
     config = head + "-stored" * (own["constants"] == "stored") + tail
     program = config if REDUCTIONS[str(own["reduction"])].has_constant else head + tail
-    return Configuration(config, own, program, kernel.instructions.needs)
+    return Configuration(config, own, program, kernel.needs)
 
 
 def program_of(configuration: Configuration, *, is_private: bool) -> PkProgram:

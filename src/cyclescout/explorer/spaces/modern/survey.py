@@ -29,7 +29,7 @@ def survey_runs(key_bits: int, multipliers: Sequence[Configuration]) -> list[Run
         ring, plain = program.ring, replace(program, is_private=False, crt=False, checks=False)
         runs += [group.run(plain, f"{name} in a group") for group in groups]
         # What stands above the multiplications depends on these alone.
-        if (kind := (ring.kernel.select, ring.kernel.row, ring.kernel.limb_bits, ring.constant_time)) not in seen:
+        if (kind := (ring.kernel.select, ring.kernel.row, ring.kernel.digit_bits, ring.constant_time)) not in seen:
             seen.add(kind)
             runs += [groups[0].run(replace(plain, exponentiation=each)) for each in EXPONENTIATIONS.values()]
             runs.append(public.run(replace(plain, exponentiation=BINARY), f"{name}, public"))

@@ -6,7 +6,8 @@
  * these and includes routines.h. A step for one instruction set is portable C elsewhere, which the host traces.
  *
  * Numbers are arrays of digits, one to a word, least significant first. Lengths are multiples of CS_BLOCK and of the
- * kernel's rows. t overlaps no operand. Branches and addresses depend on lengths alone.
+ * kernel's rows; one with 64-bit digits (pairs.h) counts all of these in limbs.
+ * t overlaps no operand. Branches and addresses depend on lengths alone.
  */
 #ifndef CS_KERNEL_H
 #define CS_KERNEL_H
@@ -32,6 +33,6 @@ typedef cs_limb cs_interleave(cs_limb *t, const cs_limb *a, const cs_limb *b, co
 
 /* One row of 32-bit limbs, with the contract of cs_mp_addmul_1, which is the portable one. */
 typedef cs_limb cs_row(cs_limb *t, const cs_limb *a, size_t n, cs_limb x);
-cs_row cs_row_halves, cs_row_thumb, cs_row_umaal;
+cs_row cs_row_halves, cs_row_thumb, cs_row_umaal, cs_row_mac;
 
 #endif

@@ -4,18 +4,31 @@
  * x holds the rows' multipliers, and pending[k] what is still to be added k columns from the current one.
  */
 
-#ifndef CS_LAZY_COLUMNS
-typedef cs_limb cs_pending;
+/* What holds a digit, and how many limbs of memory that is. */
+#ifndef CS_WORD_LIMBS
+#define CS_WORD_LIMBS 1
+typedef cs_limb cs_word;
 
-CS_INLINE cs_limb cs_digit(cs_limb x)
+/* -1 / m modulo the word's range, from the same modulo a limb's. */
+CS_INLINE cs_word cs_word_inverse(const cs_word *m, cs_limb inverse)
+{
+    (void)m;
+    return inverse;
+}
+#endif
+
+#ifndef CS_LAZY_COLUMNS
+typedef cs_word cs_pending;
+
+CS_INLINE cs_word cs_digit(cs_word x)
 {
     return x;
 }
 
 /* Adds t and a x to what is pending, and moves on a column. Only the first `rows` rows have begun. */
-CS_INLINE cs_limb cs_column(cs_pending *pending, cs_limb t, cs_limb a, const cs_limb *x, size_t rows)
+CS_INLINE cs_word cs_column(cs_pending *pending, cs_word t, cs_word a, const cs_word *x, size_t rows)
 {
-    cs_limb digit = cs_step(t, &pending[0], a, x[0]);
+    cs_word digit = cs_step(t, &pending[0], a, x[0]);
     CS_UNROLL_ALL
     for (size_t k = 1; k < CS_ROWS; k++) {
         if (k < rows)
@@ -25,9 +38,9 @@ CS_INLINE cs_limb cs_column(cs_pending *pending, cs_limb t, cs_limb a, const cs_
 }
 
 /* Moves on a column without adding anything. */
-CS_INLINE cs_limb cs_drain(cs_pending *pending)
+CS_INLINE cs_word cs_drain(cs_pending *pending)
 {
-    cs_limb digit = pending[0];
+    cs_word digit = pending[0];
     CS_UNROLL_ALL
     for (size_t k = 1; k < CS_ROWS; k++)
         pending[k - 1] = pending[k];
@@ -36,10 +49,10 @@ CS_INLINE cs_limb cs_drain(cs_pending *pending)
 #endif
 
 /* n is a multiple of the width, which is 1 or CS_COLUMNS, and is not 0. */
-CS_INLINE void cs_loop(cs_pending *pending, cs_limb *t, size_t drop, const cs_limb *a, size_t n, const cs_limb *x,
+CS_INLINE void cs_loop(cs_pending *pending, cs_word *t, size_t drop, const cs_word *a, size_t n, const cs_word *x,
                        size_t width)
 {
-    const cs_limb *end = a + n;
+    const cs_word *end = a + n;
     CS_ROLLED
     do {
         CS_UNROLL_ALL
@@ -53,7 +66,7 @@ CS_INLINE void cs_loop(cs_pending *pending, cs_limb *t, size_t drop, const cs_li
 }
 
 /* Takes n columns from t and a, and stores each `drop` places lower, which is 0 or CS_ROWS. See cs_loop for n. */
-CS_INLINE void cs_pass(cs_pending *pending, cs_limb *t, size_t drop, const cs_limb *a, size_t n, const cs_limb *x)
+CS_INLINE void cs_pass(cs_pending *pending, cs_word *t, size_t drop, const cs_word *a, size_t n, const cs_word *x)
 {
 #ifdef CS_OWN_LOOP
     cs_own_loop(pending, t, drop, a, n, x);
@@ -63,8 +76,8 @@ CS_INLINE void cs_pass(cs_pending *pending, cs_limb *t, size_t drop, const cs_li
 }
 
 /* The same for any multiple of CS_ROWS. Only with one row can that be no multiple of CS_COLUMNS. */
-CS_INLINE void cs_uneven_pass(cs_pending *pending, cs_limb *t, size_t drop, const cs_limb *a, size_t n,
-                              const cs_limb *x)
+CS_INLINE void cs_uneven_pass(cs_pending *pending, cs_word *t, size_t drop, const cs_word *a, size_t n,
+                              const cs_word *x)
 {
     size_t odd = CS_ROWS == 1 ? n % CS_COLUMNS : 0;
     if (odd)
