@@ -78,3 +78,12 @@ def test_a_load_that_an_it_block_skips_shows():
     first, second = (simulator.observe(call(Buffer(4), flag)) for flag in (0, 1))
     assert (first.cycles, first.branch_digest) == (second.cycles, second.branch_digest)
     assert first.address_digest != second.address_digest
+
+
+@pytest.mark.parametrize("name", ["ibex", "4w"])
+def test_a_run_that_is_cut_short_shows_nothing_of_the_block_that_it_never_ran(name):
+    """The register holds the secret when the block is entered, and an address only later."""
+    target = variant(name)
+    body = "li t1, 100; 1: mv t0, sp; lw t2, -4(t0); mv t0, a0; addi t1, t1, -1; bnez t1, 1b"
+    simulator = Simulator(target, assembled(target, body))
+    assert simulator.first_difference(*map(call, _SECRETS), within_cycles=50) is None

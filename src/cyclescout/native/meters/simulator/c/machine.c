@@ -169,6 +169,9 @@ void machine_run(machine *self, uint64_t entry, uint64_t exit_address, uint64_t 
     if (self->follower) {
         finish_followed_block(self, exit_address);
     } else {
+        /* A run that was stopped never reached the rest of its block. */
+        if (self->ending != RETURNED)
+            self->next_probe = self->probes_end;
         finish_block(self);
         pipeline_collect(&self->model, accounts);
     }
