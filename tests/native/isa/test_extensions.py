@@ -242,3 +242,8 @@ print(found.returned, found.cycles)
 def test_a_sweep_varies_the_extensions():
     swept = variants(variant("ibex"), [Sweep(field="extensions", values="none, mac, rotate+sbox")])
     assert [each.target.extensions for each in swept] == [(), ("mac",), ("rotate", "sbox")]
+
+
+def test_a_headers_first_sentence_gives_its_title_and_summary():
+    assert (EXTENSIONS["xbox"].title, EXTENSIONS["xbox"].summary) == ("XBOX", "one byte of a permutation of 64 bits")
+    assert all(each.summary for each in EXTENSIONS.values())

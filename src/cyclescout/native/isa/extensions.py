@@ -70,6 +70,8 @@ class Extension:
     name: str
     """Its file's, and that of the capability that it gives."""
     title: str
+    summary: str
+    """Its header's comment begins with these two, as in "TITLE: the summary."."""
     instructions: tuple[CustomInstruction, ...]
     header: Path
 
@@ -88,7 +90,7 @@ def read_extensions(folder: Path) -> dict[str, Extension]:
 
 def _read_extension(header: Path) -> Extension:
     text = header.read_text()
-    code, title = _COMMENT.sub("", text), re.match(r"/\*[\s*]*([^:\n]+):", text)
+    code = _COMMENT.sub("", text)
     try:
         if not re.fullmatch(r"[a-z][a-z0-9_]*", header.stem):
             raise ValueError("expected a file name of small letters, digits and underscores")
@@ -99,7 +101,9 @@ def _read_extension(header: Path) -> Extension:
             raise ValueError("expected one CS_INSTRUCTION or more, each with its CS_EXECUTE")
     except ValueError as error:
         raise BuildError(f"{header}: {error}.") from None
-    return Extension(header.stem, title[1] if title else header.stem, instructions, header)
+    opening = re.match(r"/\* ([^:*]+): ([^*]*?)(?:\. | \*/)", re.sub(r"\s+(?:\*\s+)*", " ", text))
+    title, summary = opening.groups() if opening else (header.stem, "")
+    return Extension(header.stem, title, summary, instructions, header)
 
 
 def _declarations(macro: str, code: str) -> Iterator[list[str]]:
