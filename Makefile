@@ -16,7 +16,8 @@ packages:  ## Debian packages for the tests and benchmarks: installed as root, o
 	scripts/install-packages postgresql redis-server chromium verilator g++ gcc-riscv64-unknown-elf openssl \
 		libcrypto++-dev gcc-arm-none-eabi cmake libmbedtls-dev
 
-test: lint packages  ## Every check that CI runs
+test:  ## Every check that CI runs
+	$(MAKE) --jobs 2 --output-sync lint packages
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: setup

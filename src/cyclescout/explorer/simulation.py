@@ -112,7 +112,7 @@ def _computes_with(private_key: RsaPrivateKey | None, space: Space, stage: Stage
 
 def configuration_named(space: Space, name: str) -> Configuration:
     """By its own id, or by its program's."""
-    known = _by_name(space)
+    known = _by_name(space.name)
     if (found := known.get(name.strip().lower())) is None:
         example = space.configuration(space.conventional).config
         raise InputError(
@@ -123,6 +123,6 @@ def configuration_named(space: Space, name: str) -> Configuration:
 
 
 @lru_cache(maxsize=4)
-def _by_name(space: Space) -> dict[str, Configuration]:
-    every = all_configurations(space)
+def _by_name(space: str) -> dict[str, Configuration]:
+    every = all_configurations(SPACES[space])
     return {each.program: each for each in reversed(every)} | {each.config: each for each in every}
