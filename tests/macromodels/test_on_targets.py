@@ -25,8 +25,10 @@ data_hex = "00000000000000000000000000000000 02"
 """
 
 
-@pytest.mark.parametrize(("target", "mean_limit", "worst_limit"), [("cortex-m3", 0.5, 3), ("stm32f4", 3, 10)])
-def test_estimates_hold_with_early_ending_multipliers_and_with_caches(tmp_path, target, mean_limit, worst_limit):
+@pytest.mark.parametrize(
+    ("target", "mean_limit", "worst_limit"), [("cortex-m3", 0.5, 3), ("stm32f4", 3, 10), ("8w-plus", 5, 15)]
+)
+def test_estimates_hold_with_early_ending_multipliers_caches_and_overlap(tmp_path, target, mean_limit, worst_limit):
     (tmp_path / "small.toml").write_text(_WORKLOAD)
     for stage in explore(load_workload(tmp_path / "small.toml"), target, Options(verify="all")).stages:
         errors = [100 * abs(row.estimated_cycles / row.simulated_cycles - 1) for row in stage.ranking]

@@ -18,6 +18,7 @@ from cyclescout.explorer.host import FEWEST_LEADERS, Host, load_any_target
 from cyclescout.explorer.lengths import with_lengths
 from cyclescout.explorer.limits import Limits
 from cyclescout.explorer.options import Options
+from cyclescout.explorer.overlap import leader_count_without_window, notes_on_overlap, overlaps_whole_calls
 from cyclescout.explorer.priced import PricedStage, price
 from cyclescout.explorer.ranking import accuracy_of, rank_stage, weakest_basis
 from cyclescout.explorer.results import Accuracy, Exploration, Provenance, Row, Timing, Totals
@@ -79,6 +80,7 @@ def explore(
     with watch.timing("verify_s"):
         count = max(len(stage.estimates) for stage in priced) if options.verify == "all" else options.verify
         count = max(count, FEWEST_LEADERS) if count and isinstance(target, Host) else count
+        count = leader_count_without_window(priced, count) if count and overlaps_whole_calls(target) else count
         evidence = {stage: Evidence(stage, observed_error=known_error) for stage in priced}
         selector = Selector(evidence, options, limits, count)
         orders = _settle(selector, Verifier(meter, evidence, cache, progress) if meter and count else None)
@@ -107,7 +109,7 @@ def explore(
         ),
         totals_basis=weakest_basis((*winners, *conventional)),
         footprint=selector.footprint(programs),
-        notes=(*selector.callback_offer(programs), *notes_on(workload, options)),
+        notes=(*selector.callback_offer(programs), *notes_on(workload, options), *notes_on_overlap(priced, count)),
         accuracy=accuracy_of((*stage.ranking, stage.conventional) for stage in results),
         bench_accuracy=bench,
         timing=Timing(**watch.seconds),

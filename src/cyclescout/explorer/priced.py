@@ -83,7 +83,7 @@ def price(
     estimates = {}
     for (program, needs), cycles in zip(stage.needs.items(), stage.traces.sum_by_run(by_entry).tolist(), strict=True):
         ram, code = (needs.ram_bytes(image), needs.code_bytes(image, word_bytes)) if image else (None, None)
-        estimates[program] = Estimate(round(cycles), ram, code, needs.workspace_bytes)
+        estimates[program] = Estimate(max(1, round(cycles)), ram, code, needs.workspace_bytes)
     return PricedStage(stage, calibration, target, image, estimates, stage.call_counts.priced(by_entry))
 
 

@@ -16,9 +16,10 @@ from cyclescout.common.progress import Progress
 from cyclescout.explorer import constant_time
 from cyclescout.explorer.constant_time import Leak, find_leak
 from cyclescout.explorer.evidence import Evidence
+from cyclescout.explorer.overlap import overlaps_whole_calls
 from cyclescout.explorer.priced import PricedStage
 from cyclescout.native.meters.host import HostMeter
-from cyclescout.native.meters.simulator import Simulator
+from cyclescout.native.meters.simulator import DEFAULT_CYCLE_LIMIT, Simulator
 
 _RUNAWAY_FACTOR = 4
 """A program that takes this many times its estimate has gone wrong."""
@@ -83,7 +84,10 @@ class Verifier:
 def _examine(simulator: Simulator, item: Program) -> _Finding:
     stage, program = item
     task, configuration = stage.candidates.task, stage.candidates.programs[program]
-    found = simulator.simulate(task.run(configuration), _RUNAWAY_FACTOR * stage.estimates[program].cycles)
+    limit = _RUNAWAY_FACTOR * stage.estimates[program].cycles
+    found = simulator.simulate(
+        task.run(configuration), DEFAULT_CYCLE_LIMIT if overlaps_whole_calls(stage.target) else limit
+    )
     secret_runs = task.secret_runs(configuration)
     leak = find_leak(simulator, secret_runs, found.cycles) if secret_runs else None
     return _Finding(found.cycles, found.longest_gap_cycles, bool(secret_runs), leak)

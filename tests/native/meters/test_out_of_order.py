@@ -151,3 +151,12 @@ def test_an_endless_loop_is_stopped_even_where_it_takes_no_cycles(name):
 def test_what_the_core_cannot_run_is_named(body, message):
     with pytest.raises(SimulationError, match=message):
         simulated(load_target("4w-base"), body)
+
+
+@pytest.mark.parametrize(("body", "cycles"), [(".rept 7; mul t0, a0, a0; .endr", 7), ("mul t0, a0, a0; nop; nop", 1)])
+def test_calibration_times_a_short_routine_behind_itself(body, cycles):
+    """Its multiplier, or its one cycle of fetch, is all that it takes from its neighbours."""
+    target = load_target("4w")
+    simulator, run = Simulator(target, assembled(target, body)), Run(Call("cs_test", (3,)), (Call("cs_test", (5,)),))
+    assert simulator.cycles(run) == cycles
+    assert simulator.simulate(run).cycles == cycles + 6

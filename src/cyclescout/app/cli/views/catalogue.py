@@ -19,8 +19,9 @@ def print_targets(targets: Sequence[Target | Host]) -> None:
         if isinstance(target, Host):
             rows.add_row(target.name, platform.machine(), "", "measured", target.description)
             continue
+        instructions = " +".join((target.isa, *target.extensions))
         rows.add_row(
-            target.name, target.isa, f"{target.clock_hz / 1e6:g}", target.provenance.checked, target.description
+            target.name, instructions, f"{target.clock_hz / 1e6:g}", target.provenance.checked, target.description
         )
     console().print(rows)
 

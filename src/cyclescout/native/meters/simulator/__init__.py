@@ -23,7 +23,7 @@ from cyclescout.native.meters.simulator.machine import Machine
 from cyclescout.native.meters.simulator.observation import Difference, Observation, first_differing_event
 from cyclescout.native.meters.simulator.out_of_order.blocks import OutOfOrderDescriber
 from cyclescout.native.meters.simulator.out_of_order.profile import OPERATIONS, Operation, Profile, profile_of
-from cyclescout.native.targets import Target
+from cyclescout.native.targets import Target, with_fields
 from cyclescout.native.targets.bottlenecks import dataflow_of
 from cyclescout.native.toolchain.firmware import build_fingerprint, library_image
 from cyclescout.native.toolchain.image import Image
@@ -31,6 +31,7 @@ from cyclescout.native.toolchain.image import Image
 __all__ = ["DEFAULT_CYCLE_LIMIT", "OPERATIONS", "Difference", "Observation", "Operation", "Profile", "Simulator"]
 
 DEFAULT_CYCLE_LIMIT = 10**10
+_CALIBRATION_WINDOW = 512
 
 
 class _Machines:
@@ -107,11 +108,26 @@ class Simulator:
             return machine.run(run, cycle_limit, warm=True) if warm else first
 
     def cycles(self, run: Run) -> int:
-        """For calibration. A routine mostly runs soon after itself, so caches are warmed by a first run."""
+        """For calibration. A routine mostly runs soon after itself, so caches are warmed by a first run.
+
+        On an out-of-order core the short routines of long arithmetic also overlap their neighbours, so each is timed
+        behind itself. A cipher's or a hash's next call mostly waits for the last one's result.
+        """
+        core = self.target.out_of_order
+        if core and core.window is None:
+            return self._windowed.cycles(run)
         with self._load(run.part).timing.borrowed() as machine:
+            if core and run.part == PUBLIC_KEY:
+                return machine.time_repeated(run, DEFAULT_CYCLE_LIMIT)
             cold = machine.time(run, DEFAULT_CYCLE_LIMIT)
             has_caches = self.target.instruction_cache.size_bytes or self.target.data_cache.size_bytes
             return machine.time(run, DEFAULT_CYCLE_LIMIT, warm=True) if has_caches else cold
+
+    @cached_property
+    def _windowed(self) -> "Simulator":
+        """With no window, a caller's cycles are no sum of its callees', and a fit to them gives negative prices."""
+        target = with_fields(self.target, {"out_of_order.window": _CALIBRATION_WINDOW})
+        return Simulator(target, self._given_image, routine_prefix=self._routine_prefix)
 
     def profile(self, run: Run, contrast: Run | None = None) -> Profile:
         """The run's mix of operations and how predictable their results are, on any RISC-V target.

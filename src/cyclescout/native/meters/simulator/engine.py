@@ -29,6 +29,12 @@ class Ending(IntEnum):
     OUT_OF_MEMORY = 8
 
 
+class Arrival(IntEnum):
+    ON_IDLE_CORE = 0
+    BEHIND_LAST_CALL = 1
+    UNSEEN_BY_CORE = 2
+
+
 class Check(IntFlag):
     FETCHES = 1
     LOADS = 2
@@ -146,6 +152,7 @@ def _load() -> ctypes.CDLL:
     library.machine_time_in_order.restype = c_bool
     library.machine_time_out_of_order.argtypes = (c_void_p, c_void_p)
     library.machine_time_out_of_order.restype = c_bool
+    library.machine_arrive.argtypes = (c_void_p, c_int)
     library.machine_profile.argtypes = (c_void_p, c_void_p)
     library.machine_close.argtypes = (c_void_p,)
     library.machine_map.argtypes = (c_void_p, c_uint64, c_uint64, c_uint32, c_void_p)

@@ -11,7 +11,7 @@ from cyclescout.native.calls import Argument, Call, Layout, Run
 from cyclescout.native.meters import Account, Simulation
 from cyclescout.native.meters.simulator.blocks import BlockDescriber
 from cyclescout.native.meters.simulator.custom import custom_code
-from cyclescout.native.meters.simulator.engine import DescribeBlock, Ending, Observer, Outcome, engine
+from cyclescout.native.meters.simulator.engine import Arrival, DescribeBlock, Ending, Observer, Outcome, engine
 from cyclescout.native.meters.simulator.laid_out import LaidOut, PreparedCall, kept_runs
 from cyclescout.native.meters.simulator.memory import STACK_BYTES, Memory
 
@@ -86,15 +86,23 @@ class Machine:
 
     def time(self, run: Run, cycle_limit: int, *, warm: bool = False) -> int:
         """Only the cycles of `run`, for a fraction of the cost where runs are short and come again."""
-        kept = kept_runs(self._image)
-        if laid_out := kept.get(run):
-            self._memory.restore(laid_out.memory)
-        else:
-            laid_out = kept[run] = self._lay_out(run)
+        laid_out = self._restored(run)
         self._set_up(laid_out, cycle_limit, warm)
         cycles = int(self._call(laid_out.calls[-1], cycle_limit, None).cycles)
         self._checked_output(run, laid_out)
         return cycles
+
+    def time_repeated(self, run: Run, cycle_limit: int) -> int:
+        """The cycles that the timed call adds on an out-of-order core, straight behind the same call."""
+        self.time(run, cycle_limit)
+        laid_out = self._restored(run)
+        try:
+            self._engine.machine_arrive(self._handle, Arrival.UNSEEN_BY_CORE)
+            self._set_up(laid_out, cycle_limit, warm=True)
+            self._engine.machine_arrive(self._handle, Arrival.BEHIND_LAST_CALL)
+            return max(1, int(self._call(laid_out.calls[-1], cycle_limit, None).cycles))
+        finally:
+            self._engine.machine_arrive(self._handle, Arrival.ON_IDLE_CORE)
 
     def profile(self, run: Run, cycle_limit: int, sites: NDArray[np.void]) -> None:
         """Note in `sites` what each instruction of the timed call does. Only an out-of-order core can."""
@@ -106,6 +114,14 @@ class Machine:
         finally:
             self._engine.machine_profile(self._handle, None)
         self._checked_output(run, laid_out)
+
+    def _restored(self, run: Run) -> LaidOut:
+        kept = kept_runs(self._image)
+        if laid_out := kept.get(run):
+            self._memory.restore(laid_out.memory)
+        else:
+            laid_out = kept[run] = self._lay_out(run)
+        return laid_out
 
     def _lay_out(self, run: Run) -> LaidOut:
         """The workspace is the first buffer."""

@@ -99,6 +99,12 @@ void machine_profile(machine *self, site *sites)
     self->follower->sites = sites;
 }
 
+/* How later calls meet an out-of-order core. */
+void machine_arrive(machine *self, arrival how)
+{
+    self->follower->arrival = how;
+}
+
 /* Lets the probes from `first` to `last` see their instructions. It must come before any code runs. */
 bool machine_watch(machine *self, uint64_t first, uint64_t last)
 {

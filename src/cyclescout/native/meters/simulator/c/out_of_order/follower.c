@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "../machine.h"
 
 /*
@@ -33,7 +35,10 @@ void follower_close(follower *self)
 
 void follower_start(follower *self, account *accounts)
 {
-    core_drain(self->core);
+    if (self->arrival == ON_IDLE_CORE)
+        core_drain(self->core);
+    else if (self->arrival == BEHIND_LAST_CALL)
+        memset(self->core->ready, 0, sizeof self->core->ready); /* its arguments do not come from that call */
     self->started_at = self->core->retired;
     self->accounts = accounts;
     self->idle_instructions = 0;
@@ -145,7 +150,8 @@ void finish_followed_block(machine *self, uint64_t next)
     }
     if (self->observer)
         show(self->observer, block, following->samples, end, (uint32_t)next);
-    if (!core_run(following->core, block->operations, block->count, following->samples, end, (uint32_t)next))
+    if (following->arrival != UNSEEN_BY_CORE &&
+        !core_run(following->core, block->operations, block->count, following->samples, end, (uint32_t)next))
         stop(self, OUT_OF_MEMORY);
     uint64_t cycles = following->core->retired - following->started_at;
     charge(following, block, cycles - self->cycles);

@@ -35,8 +35,12 @@ typedef struct {
     uint64_t executions, repeats, last_result, result_digest, address_digest;
 } site;
 
+/* How a call meets the core. `Arrival` in engine.py has the same values. */
+typedef enum { ON_IDLE_CORE, BEHIND_LAST_CALL, UNSEEN_BY_CORE } arrival;
+
 typedef struct {
     core *core;
+    arrival arrival;
     const known_block *running;
     uint64_t block_end; /* of the last block entered */
     const sample_point *next_point;
@@ -53,7 +57,7 @@ typedef struct {
 follower *follower_open(const core_shape *shape);
 void follower_close(follower *self);
 
-/* Before a call. Its cycles count from 0, on an idle core. */
+/* Before a call. Its cycles count from when the last one retired. */
 void follower_start(follower *self, account *accounts);
 
 #endif

@@ -12,12 +12,15 @@ typedef struct {
     uint64_t *pages[STORED_PAGES]; /* null until something is stored there */
 } stored_times;
 
+/* A page has a few bytes to spare. They take the end of a misaligned access, which the next page then misses. */
+enum { MAX_ACCESS_BYTES = 8 };
+
 static inline uint64_t stored_at(const stored_times *self, uint32_t address, unsigned size_bytes)
 {
+    const uint64_t *page = self->pages[address >> STORED_PAGE_SHIFT];
     uint64_t latest = 0;
-    for (uint32_t end = address + size_bytes; address != end; address++) {
-        const uint64_t *page = self->pages[address >> STORED_PAGE_SHIFT];
-        uint64_t cycle = page ? page[address % STORED_PAGE_BYTES] : 0;
+    for (unsigned byte = 0; page && byte < size_bytes; byte++) {
+        uint64_t cycle = page[address % STORED_PAGE_BYTES + byte];
         latest = cycle > latest ? cycle : latest;
     }
     return latest;
@@ -26,12 +29,11 @@ static inline uint64_t stored_at(const stored_times *self, uint32_t address, uns
 /* False if there is no memory to note it in. */
 static inline bool note_store(stored_times *self, uint32_t address, unsigned size_bytes, uint64_t cycle)
 {
-    for (uint32_t end = address + size_bytes; address != end; address++) {
-        uint64_t **page = &self->pages[address >> STORED_PAGE_SHIFT];
-        if (!*page && !(*page = calloc(STORED_PAGE_BYTES, sizeof **page)))
-            return false;
-        (*page)[address % STORED_PAGE_BYTES] = cycle;
-    }
+    uint64_t **page = &self->pages[address >> STORED_PAGE_SHIFT];
+    if (!*page && !(*page = calloc(STORED_PAGE_BYTES + MAX_ACCESS_BYTES, sizeof **page)))
+        return false;
+    for (uint64_t *byte = *page + address % STORED_PAGE_BYTES; size_bytes; size_bytes--)
+        *byte++ = cycle;
     return true;
 }
 

@@ -1,0 +1,30 @@
+"""A machine with no window overlaps whole calls, so it is ranked by simulation where that is quick."""
+
+from cyclescout.explorer import Options, explore
+
+
+def _rc6(target, verify=1):
+    settings = {"primitive": "rc6", "mode": "ecb", "message_bytes": 1024}
+    return explore("bulk", target, Options(settings=settings, verify=verify))
+
+
+def test_every_cipher_is_simulated_on_dataflow_and_the_result_says_why():
+    result = _rc6("dataflow")
+    cycles = [row.simulated_cycles for row in result.stages[0].ranking]
+    assert len(cycles) > 2
+    assert cycles == sorted(cycles)
+    assert "Every row was simulated" in result.notes[-1]
+    assert result.accuracy.program_count == result.stages[0].program_count
+
+
+def test_estimates_alone_come_with_a_warning_on_dataflow():
+    result = _rc6("dataflow", verify=0)
+    assert all(row.estimated_cycles > 1 and row.simulated_cycles is None for row in result.stages[0].ranking)
+    assert "Trust the simulated rows only" in result.notes[-1]
+
+
+def test_a_machine_with_a_window_is_ranked_by_its_estimates():
+    result = _rc6("8w-plus", verify="all")
+    assert result.accuracy.mean_error_percent <= 5
+    assert not any("window" in note for note in result.notes)
+    assert result.stages[0].winner.simulated_cycles > _rc6("dataflow").stages[0].winner.simulated_cycles
