@@ -6,6 +6,9 @@ from typing import Literal, Protocol
 
 from cyclescout.native.calls import Run
 
+OVERLAPS_CALLS = "overlaps-calls"
+"""Among the capabilities of a meter whose processor works on several calls, or passes of a loop, at once."""
+
 
 @dataclass(frozen=True, slots=True)
 class Account:

@@ -6,7 +6,7 @@ from random import Random
 
 from cyclescout.macromodels.stimuli.recipe import Recipe
 from cyclescout.macromodels.stimuli.symmetric.aeads import aead_ways
-from cyclescout.macromodels.stimuli.symmetric.ciphers import block_cipher_ways, stream_cipher_ways
+from cyclescout.macromodels.stimuli.symmetric.ciphers import block_cipher_ways, long_call_ways, stream_cipher_ways
 from cyclescout.macromodels.stimuli.symmetric.hashes import hash_ways
 from cyclescout.macromodels.stimuli.symmetric.tls import tls_ways
 from cyclescout.macromodels.stimuli.symmetric.ways import Way, byte_ways
@@ -18,6 +18,7 @@ from cyclescout.native.library.symmetric.block_ciphers import BlockCipher
 from cyclescout.native.library.symmetric.declaration import AnyPrimitive
 from cyclescout.native.library.symmetric.hashes import Hash
 from cyclescout.native.library.symmetric.stream_ciphers import StreamCipher
+from cyclescout.native.meters import OVERLAPS_CALLS
 
 _WAYS_BY_KIND: dict[type, Callable[..., Iterator[Way]]] = {
     BlockCipher: block_cipher_ways,
@@ -36,16 +37,18 @@ def recipes(part: Part, capabilities: frozenset[str]) -> dict[str, Recipe]:
         if set(each.folders) <= set(part.symmetric)
     )
     of_sessions = tls_ways(capabilities) if part == tls_suites.PART else ()
-    for way in (*byte_ways(), *of_sessions, *(way for primitive in held for way in _ways_of(primitive))):
+    for way in (*byte_ways(), *of_sessions, *(way for primitive in held for way in _ways_of(primitive, capabilities))):
         by_routine.setdefault(way.routine, []).append(way)
     return {routine: _recipe(ways) for routine, ways in by_routine.items()}
 
 
-def _ways_of(primitive: AnyPrimitive) -> Iterator[Way]:
+def _ways_of(primitive: AnyPrimitive, capabilities: frozenset[str]) -> Iterator[Way]:
     def keyless(routine: str, make: Callable[[Random], Run]) -> Way:
         return Way(routine, lambda random, key_bytes: make(random))
 
     yield from _WAYS_BY_KIND[type(primitive)](primitive)
+    if isinstance(primitive, BlockCipher) and OVERLAPS_CALLS in capabilities:
+        yield from long_call_ways(primitive)
     yield from (keyless(*each) for each in primitive.inner_routines.items())
 
 

@@ -13,6 +13,7 @@ from cyclescout.native.library.symmetric.declaration import Message
 from cyclescout.native.library.symmetric.stream_ciphers import StreamCipher, StreamVariant
 
 _STREAM_UNIT_BYTES = 64
+_LONG_CALL_BLOCKS = 32
 
 
 def block_cipher_ways(cipher: BlockCipher) -> Iterator[Way]:
@@ -22,14 +23,20 @@ def block_cipher_ways(cipher: BlockCipher) -> Iterator[Way]:
             yield from _mode_ways(cipher, variant, mode, inverse)
 
 
-def _direction_ways(cipher: BlockCipher, variant: BlockVariant, inverse: bool) -> Iterator[Way]:
+def long_call_ways(cipher: BlockCipher) -> Iterator[Way]:
+    """Where blocks overlap, the first few say little of what each further one costs."""
+    for variant, inverse in product(cipher.variants, (False, True)):
+        yield from _direction_ways(cipher, variant, inverse, _LONG_CALL_BLOCKS // variant.lanes * variant.lanes)
+
+
+def _direction_ways(cipher: BlockCipher, variant: BlockVariant, inverse: bool, more_blocks: int = 0) -> Iterator[Way]:
     direction = variant.decrypt if inverse else variant.encrypt
 
     def set_key(random: Random, key_bytes: int) -> Run:
         return Run(cipher.key_setup(variant, Message("ecb", b"", random.randbytes(key_bytes), decrypting=inverse)))
 
     def process(random: Random, key_bytes: int) -> Run:
-        keying, count = set_key(random, key_bytes).call, some_length(random, variant.lanes, 4)
+        keying, count = set_key(random, key_bytes).call, more_blocks + some_length(random, variant.lanes, 4)
         size = count * cipher.block_bytes
         data = random_bytes(random, size)
         return calling(direction.process, keying.arguments[0], Buffer(size), data, count, after=[keying])

@@ -14,7 +14,7 @@ from cyclescout.common.errors import RunawayError
 from cyclescout.native import isa
 from cyclescout.native.calls import Run
 from cyclescout.native.library import PUBLIC_KEY, ROUTINE_PREFIX, Part, source_hash
-from cyclescout.native.meters import Simulation
+from cyclescout.native.meters import OVERLAPS_CALLS, Simulation
 from cyclescout.native.meters.simulator.blocks import BlockDescriber
 from cyclescout.native.meters.simulator.costing import BlockCoster
 from cyclescout.native.meters.simulator.custom import semantics_hash
@@ -69,7 +69,7 @@ class Simulator:
         Without an image, each part of the library is built when a run first needs it.
         """
         self.target = target
-        self.capabilities = target.capabilities
+        self.capabilities = target.capabilities | {OVERLAPS_CALLS} if target.out_of_order else target.capabilities
         self._given_image = image
         self._routine_prefix = routine_prefix
         self._loaded: dict[Part, _Loaded] = {}
