@@ -34,3 +34,12 @@ def test_a_job_keeps_a_stored_target_as_it_was(idle):
 def test_built_in_targets_cannot_be_replaced_or_deleted(api):
     problem(api.post("/targets?replace=true", json=MINE | {"name": "handset"}), 409)
     problem(api.delete("/targets/handset"), 409)
+
+
+def test_an_out_of_order_target_keeps_its_lifted_limits_when_stored(idle):
+    mine = {"name": "open", "extends": "4w", "out_of_order": {"window": "unlimited", "branches": "perfect"}}
+    assert idle.post("/targets", json=mine).status_code == 201
+    lifted = idle.read("/targets/4w")["out_of_order"] | {"window": None, "branches": None}
+    assert idle.read("/targets/open")["out_of_order"] == lifted
+    refused = idle.post("/targets", json=mine | {"name": "stuck", "out_of_order": {"units": {"alu": 0}}})
+    assert (refused.status_code, "out_of_order.units.alu" in refused.text) == (422, True)

@@ -153,6 +153,13 @@ def test_a_target_is_added_offered_and_deleted(client):
     assert 'value="my board"' not in client.get("/explorations/new").text
 
 
+def test_the_targets_page_tells_the_out_of_order_cores_and_their_instructions(client):
+    page = client.get("/targets").text
+    assert page.count(", out of order</small>") == 5
+    assert "Custom instructions: mac, mulmod, rolx, rotate, sbox, xbox" in page
+    assert "window = 256" in page
+
+
 def test_a_signed_in_browser_cannot_be_made_to_post_from_another_site(tmp_path):
     client = open_client(tmp_path, api_tokens=(TOKEN,))
     assert client.post("/explorations/new", data=FORM).status_code == 401
