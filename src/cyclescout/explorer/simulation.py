@@ -2,16 +2,15 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from time import perf_counter
 
-from cyclescout.common.errors import InputError, suggestion
+from cyclescout.common.errors import InputError
 from cyclescout.explorer.constant_time import ConstantTime, find_leak, marks, verdict
 from cyclescout.explorer.keys import RsaPrivateKey
 from cyclescout.explorer.options import Options
-from cyclescout.explorer.spaces import SPACES
-from cyclescout.explorer.spaces.space import Configuration, Space, Stage, all_configurations, objection_to
+from cyclescout.explorer.spaces import SPACES, configuration_named
+from cyclescout.explorer.spaces.space import Space, Stage, objection_to
 from cyclescout.explorer.workloads import Workload, load_workload
 from cyclescout.explorer.workloads.stages import stage_named
 from cyclescout.native.meters.simulator import Simulator
@@ -108,21 +107,3 @@ def _computes_with(private_key: RsaPrivateKey | None, space: Space, stage: Stage
             space.keyed(stage, private_key.shape)
             return True
     return False
-
-
-def configuration_named(space: Space, name: str) -> Configuration:
-    """By its own id, or by its program's."""
-    known = _by_name(space.name)
-    if (found := known.get(name.strip().lower())) is None:
-        example = space.configuration(space.conventional).config
-        raise InputError(
-            f"Unknown configuration {name[:80]!r}.{suggestion(name, known)} "
-            f"Valid ones look like {example}; `cyclescout space WORKLOAD` lists them."
-        )
-    return found
-
-
-@lru_cache(maxsize=4)
-def _by_name(space: str) -> dict[str, Configuration]:
-    every = all_configurations(SPACES[space])
-    return {each.program: each for each in reversed(every)} | {each.config: each for each in every}

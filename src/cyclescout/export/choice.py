@@ -7,8 +7,7 @@ from cyclescout.common.documents import validate
 from cyclescout.common.errors import InputError
 from cyclescout.explorer.constant_time import find_leak, marks
 from cyclescout.explorer.results import Exploration, Row, StageResult
-from cyclescout.explorer.simulation import configuration_named
-from cyclescout.explorer.spaces import SPACES
+from cyclescout.explorer.spaces import SPACES, configuration_named
 from cyclescout.explorer.spaces.space import Concern, Configuration, Stage, Task
 from cyclescout.explorer.workloads import Workload
 from cyclescout.explorer.workloads.stages import resolve_stages

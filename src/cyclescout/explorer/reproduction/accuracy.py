@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from time import perf_counter
 
 from cyclescout.common.progress import Progress
-from cyclescout.explorer.simulation import configuration_named
-from cyclescout.explorer.spaces import SPACES
+from cyclescout.explorer.spaces import SPACES, configuration_named
 from cyclescout.explorer.spaces.space import Stage
 from cyclescout.macromodels.model import Macromodel
 from cyclescout.macromodels.pricing import estimate
