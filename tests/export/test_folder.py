@@ -146,7 +146,8 @@ def test_a_missed_deadline_brings_the_offer_of_the_callback():
     assert not any("watchdog" in note for note in small_exploration().notes)
     for deadline_ms, verdict in ((5, "within"), (0.001, "still over")):
         result = explore("rsa", "ibex", options.model_copy(update={"deadline_ms": deadline_ms}))
-        gap_ms = result.milliseconds(result.stage_named("private").winner.longest_gap_cycles)
+        late = [stage.winner for stage in result.stages if stage.winner.estimated_time_ms > deadline_ms]
+        gap_ms = result.milliseconds(max(row.longest_gap_cycles for row in late))
         assert f"{gap_ms:.2f} ms (simulated), which is {verdict} the deadline" in result.notes[0]
 
 

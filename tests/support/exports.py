@@ -29,9 +29,9 @@ _GUARD = b"\xa5" * 64
 
 @cache
 def small_explored():
-    """A result, and its calibrations."""
+    """A result, and its calibrations. Other tests calibrate this target for this size too."""
     axes = {"rows": [4], "unroll": [4], "limb_bits": [32], "product": ["schoolbook"], "reduction": ["montgomery"]}
-    options, calibrations = Options(bits=512, verify=1, axes=axes, include_unsafe=True), []
+    options, calibrations = Options(bits=1024, verify=1, axes=axes, include_unsafe=True), []
     return explore("rsa", "ibex", options, on_calibration=calibrations.append), calibrations
 
 
