@@ -10,7 +10,7 @@ from cyclescout.native.calls import Argument, Buffer, Call, Record, Run
 from cyclescout.native.library.numbers import LIMB_BITS, constant_limbs, writable_limbs
 from cyclescout.native.library.pk_programs import EXPONENTIATIONS, power_table
 from cyclescout.native.library.ring_kernels import BLOCK, HALVES, KERNELS
-from cyclescout.native.library.ring_methods import PRODUCTS, Modulus, RingMethod, limbs_for, ring_method
+from cyclescout.native.library.ring_methods import PRODUCTS, REDUCTIONS, Modulus, RingMethod, limbs_for, ring_method
 
 # Neither has a long multiplication, whose time may depend on its operands and would blur the callers' models.
 STEADY_KERNEL = next(kernel for kernel in KERNELS if kernel.instructions == HALVES)
@@ -59,7 +59,7 @@ class OpenRing:
 
 def _method_for(routine: str, random: Random) -> RingMethod:
     """The simplest whose table holds the routine."""
-    named = (name for name in ("interleaved", "barrett", "division") if name in routine)
+    named = (name for name in ("barrett", "division") if name in routine)
     reduction = next(named, "division" if "plain" in routine else "montgomery")
     if routine.endswith("unscale"):
         reduction = random.choice(("montgomery", "interleaved"))
@@ -82,9 +82,10 @@ def _convert(routine: str, random: Random) -> Run:
     return ring.run(routine, ring.residue(random), ring.struct, ring.scratch())
 
 
-def _multiply(routine: str, random: Random) -> Run:
-    limbs = BLOCK * random.randint(1, 4 if routine == "cs_ring_barrett" else 1)
-    ring = OpenRing.drawn(random, _method_for(routine, random), limbs)
+def _multiply(reduction: str, routine: str, random: Random, n: int = 0) -> Run:
+    """Here and in `_product`, `n` is given if the routine declares it as its size."""
+    limbs = n or BLOCK * random.randint(1, 4 if reduction == "barrett" else 1)
+    ring = OpenRing.drawn(random, ring_method(STEADY_KERNEL, reduction=reduction), limbs)
     a = ring.residue(random)
     return ring.run(routine, a, a, ring.residue(random), ring.struct, ring.scratch())
 
@@ -113,9 +114,9 @@ def _remainder(routine: str, random: Random) -> Run:
     return checked_run(routine, arguments, r, x % ring.modulus.value, (ring.opening,))
 
 
-def _product(product: str, routine: str, random: Random) -> Run:
+def _product(product: str, routine: str, random: Random, n: int = 0) -> Run:
     method = ring_method(STEADY_KERNEL, product, squares=product != "schoolbook" or random.random() < 0.6)
-    n, squares = method.granule, random.random() < 0.6
+    n, squares = n or method.granule, random.random() < 0.6
     a, b, t = number(random, n), number(random, n), writable_limbs(2 * n)
     first = constant_limbs(a, n)
     arguments = (t, first, first if squares else constant_limbs(b, n), n, method.table, writable_limbs(2 * n))
@@ -161,6 +162,7 @@ def recipes() -> dict[str, Recipe]:
     conversions += ["montgomery_leave", "digits_leave", "montgomery_unscale", "plain_enter", "plain_leave"]
     found |= {f"cs_ring_{name}": Recipe(_prepare) for name in prepares}
     found |= {f"cs_ring_{name}": Recipe(_convert) for name in conversions}
-    found |= {f"cs_ring_{name}": Recipe(_multiply) for name in ("separated", "interleaved", "barrett", "division")}
-    found |= {product.routine: Recipe(partial(_product, name)) for name, product in PRODUCTS.items()}
+    found |= {each.routine: Recipe(partial(_multiply, name), blocks) for name, each in REDUCTIONS.items()}
+    for name, each in PRODUCTS.items():
+        found[each.routine] = Recipe(partial(_product, name), multiples_of(BLOCK << each.karatsuba_levels))
     return found | {each.routine: Recipe(_power) for each in EXPONENTIATIONS.values()}

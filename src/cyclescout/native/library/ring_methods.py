@@ -15,14 +15,19 @@ class Product:
     title: str
     routine: str
     karatsuba_levels: int = 0
+    uses_kernel: bool = True
+    """False for one with loops of its own."""
+    only_with_montgomery: bool = False
 
 
 PRODUCTS = {
     "schoolbook": Product("Schoolbook, row by row", "cs_ring_schoolbook"),
-    "scanning": Product("Product scanning, column by column", "cs_ring_scanning"),
+    "scanning": Product("Product scanning, column by column", "cs_ring_scanning", uses_kernel=False),
     "karatsuba": Product("Karatsuba, one level", "cs_ring_karatsuba", 1),
-    "mixed": Product("Karatsuba for products, schoolbook for squares", "cs_ring_karatsuba_products", 1),
-    "karatsuba2": Product("Karatsuba, two levels", "cs_ring_karatsuba_twice", 2),
+    "mixed": Product(
+        "Karatsuba for products, schoolbook for squares", "cs_ring_karatsuba_products", 1, only_with_montgomery=True
+    ),
+    "karatsuba2": Product("Karatsuba, two levels", "cs_ring_karatsuba_twice", 2, only_with_montgomery=True),
 }
 
 
@@ -32,11 +37,16 @@ class Reduction:
     routine: str
     is_montgomery: bool = False
     has_constant: bool = True
+    is_interleaved: bool = False
+    """Then it makes its own product, in the scratch that the kernel's `interleave` takes."""
+    uses_kernel: bool = True
 
 
 REDUCTIONS = {
     "montgomery": Reduction("Montgomery, after the product", "cs_ring_separated", is_montgomery=True),
-    "interleaved": Reduction("Montgomery, interleaved with the product", "cs_ring_interleaved", is_montgomery=True),
+    "interleaved": Reduction(
+        "Montgomery, interleaved with the product", "cs_ring_interleaved", is_montgomery=True, is_interleaved=True
+    ),
     "barrett": Reduction("Barrett", "cs_ring_barrett"),
     "division": Reduction("Long division", "cs_ring_division", has_constant=False),
 }
@@ -95,8 +105,8 @@ class RingMethod:
     @cached_property
     def table(self) -> Record:
         kernel, reduction = self.kernel, self.reduction
-        is_montgomery, is_interleaved = REDUCTIONS[reduction].is_montgomery, reduction == "interleaved"
-        has_rows = not is_interleaved and self.product != "scanning"
+        is_montgomery, is_interleaved = REDUCTIONS[reduction].is_montgomery, REDUCTIONS[reduction].is_interleaved
+        has_rows = not is_interleaved and PRODUCTS[self.product].uses_kernel
         subtract_if = kernel.instructions.subtract_if if self.constant_time else "cs_subtract_if_branching"
         settle = subtract_if if kernel.digit_bits == LIMB_BITS else "cs_subtract_never"
         routines = {
@@ -105,7 +115,7 @@ class RingMethod:
             "product": None if is_interleaved else PRODUCTS[self.product].routine,
             "add_product": kernel.routine("add_product") if has_rows or reduction == "barrett" else None,
             "square": kernel.routine("square") if has_rows and self.squares else None,
-            "reduce": kernel.routine("reduce") if reduction == "montgomery" else None,
+            "reduce": kernel.routine("reduce") if is_montgomery and not is_interleaved else None,
             "interleave": kernel.routine("interleave") if is_interleaved else None,
             "settle": settle if is_montgomery else None,
             "subtract_if": subtract_if,
@@ -154,7 +164,7 @@ def _sizes(method: RingMethod, bits: int) -> RingSizes:
         opened = 3 * n if is_barrett and not method.stored else 2 * n
         return RingSizes(bits, n, n, stored, opened, multiply, 0, _remainder_scratch(n, bits, n * LIMB_BITS))
 
-    if method.reduction == "interleaved":
+    if REDUCTIONS[method.reduction].is_interleaved:
         multiply = digits + kernel.pass_digits + 1
         leave = digits + multiply
     else:

@@ -130,7 +130,8 @@ def _multiplier_conflict(*values: Value) -> str | None:
         return None
     kernel = next(each for key, each in _KERNELS.items() if key == head)
     product, squaring, reduction = (*rest, None, None)[:3]
-    is_elaborate = product != "schoolbook" or reduction in ("barrett", "division")
+    multiplying, reducing = PRODUCTS[str(product)], REDUCTIONS[str(reduction or "montgomery")]
+    is_elaborate = product != "schoolbook" or not reducing.is_montgomery
     conflicts = {
         "reduced radix has only the schoolbook product and Montgomery's reduction": (
             is_elaborate and kernel.limb_bits < LIMB_BITS
@@ -138,15 +139,16 @@ def _multiplier_conflict(*values: Value) -> str | None:
         "a kernel that is not unrolled is there to save code, so it has only schoolbook and Montgomery": (
             is_elaborate and kernel.unroll == 1
         ),
-        "product scanning is portable C and has no rows": (
-            product == "scanning" and (kernel.instructions != PORTABLE or kernel.rows > 1)
+        f"{reduction if multiplying.uses_kernel else product} is portable C on 32-bit limbs, and has no rows": (
+            not (multiplying.uses_kernel and reducing.uses_kernel)
+            and (kernel.instructions, kernel.limb_bits, kernel.rows) != (PORTABLE, LIMB_BITS, 1)
         ),
         "general squaring is there to save code, so it has only schoolbook and Montgomery": (
             is_elaborate and squaring == "general"
         ),
-        "interleaving leaves no separate product or square": reduction == "interleaved" and squaring == "dedicated",
-        "the other forms of Karatsuba come only with Montgomery's reduction": (
-            product in ("mixed", "karatsuba2") and reduction in ("barrett", "division")
+        "interleaving leaves no separate product or square": reducing.is_interleaved and squaring == "dedicated",
+        f"the product {product} comes only with Montgomery's reduction": (
+            multiplying.only_with_montgomery and not reducing.is_montgomery
         ),
     }
     return next((reason for reason, applies in conflicts.items() if applies), None)
