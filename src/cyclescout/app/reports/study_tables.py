@@ -96,7 +96,7 @@ def tried_instructions(study: Study, target: StudiedTarget) -> list[str]:
 
 
 def instruction_heading(name: str) -> str:
-    return "All new" if name == ALL_INSTRUCTIONS else name.upper()
+    return "Together" if name == ALL_INSTRUCTIONS else name.upper()
 
 
 def gains_table(study: Study, target: StudiedTarget) -> Table | None:
@@ -108,6 +108,7 @@ def gains_table(study: Study, target: StudiedTarget) -> Table | None:
 
     held = ", ".join(name.upper() for name in target.held)
     others = f"While one is tried, the machine has {f'only {held} besides' if held else 'none of the others'}"
+    others += f"; Together adds {'all the others' if held else 'them all'} at once" * (ALL_INSTRUCTIONS in names)
     return Table(
         f"What each instruction buys on {target.name}",
         f"Simulated speed-up over the same machine without it. {others}. A dash means that no variant uses it.",

@@ -28,9 +28,11 @@ def answer_of(focus: str, targets: Sequence[StudiedTarget], kernels: Sequence[Ke
     """About the target called `focus`. The first sentence can stand alone."""
     target = next(each for each in targets if each.name == focus)
     found = [(_in_a_sentence(kernel), kernel.on(focus)) for kernel in kernels]
+    on_instructions = list(_on_instructions(target, found))
     parts = (
-        *_on_instructions(target, found),
+        *on_instructions[:1],
         _on_limits(focus, found),
+        *on_instructions[1:],
         _on_machines(targets, kernels),
         _on_prediction(found),
     )

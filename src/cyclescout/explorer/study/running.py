@@ -54,7 +54,7 @@ def run_study(
         baseline=first.name,
         targets=studied,
         kernels=kernels,
-        instruction_descriptions={name: extension.title for name, extension in EXTENSIONS.items()},
+        instruction_descriptions={name: each.summary or each.title for name, each in EXTENSIONS.items()},
         limit_descriptions={str(name): description for name, description in BOTTLENECKS.items()},
         notes=notes_on(cores),
         simulation_count=len(trials),
