@@ -87,7 +87,9 @@ def test_the_reports_hold_the_figures_and_keep_names_as_text(client):
     assert float(lines[1]["gain_mulmod"]) == pytest.approx(found.gain_of("mulmod").speed_up)
 
 
-def test_the_reports_command_repeats_the_study_and_list_show_and_export_find_it(cyclescout, client, tmp_path):
+def test_the_reports_command_repeats_the_study_and_list_show_and_export_find_it(
+    cyclescout, client, tmp_path, monkeypatch
+):
     first = client.get(f"/api/v1/studies/{store_study(client.service)}").json()
     recipe = study_recipe(small_study()[1])
     for name, text in recipe.files.items():
@@ -96,7 +98,10 @@ def test_the_reports_command_repeats_the_study_and_list_show_and_export_find_it(
     assert (again["kernels"], again["provenance"]) == (first["kernels"], first["provenance"])
 
     assert [each["id"] for each in json.loads(cyclescout("list", "--json").stdout)] == [again["id"], first["id"]]
-    assert "What limits 4w\n" in cyclescout("show", again["id"][:8], "--target", "4w").stdout
+    monkeypatch.setenv("COLUMNS", "60")
+    shown = cyclescout("show", again["id"][:8], "--target", "4w").stdout
+    assert "What limits 4w\n" in shown
+    assert "…" not in shown
     cyclescout("export", again["id"], "--output", "study.json")
     assert json.loads((tmp_path / "study.json").read_text()) == {"schema_version": 1, **again}
 

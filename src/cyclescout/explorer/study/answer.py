@@ -44,8 +44,8 @@ def _in_a_sentence(kernel: KernelResult) -> str:
     return kernel.title if kernel.data_bytes else kernel.title.lower()
 
 
-def _listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+def _listed(words: Sequence[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, (", ".join(words[:-1]), words[-1])))
 
 
 def _on_instructions(target: StudiedTarget, found: Found) -> Iterator[str]:
@@ -68,10 +68,12 @@ def _on_instructions(target: StudiedTarget, found: Found) -> Iterator[str]:
         f"{name.upper()} buys {_listed(each[:_MAX_NAMED] + _others(len(each) - _MAX_NAMED))}."
         for name, each in helped.items()
     ]
-    idle = [name.upper() for name in target.tried if name not in helped]
-    if sum(map(len, helped.values())) > 1 or idle:
-        rest = f" {_listed(idle)} {'buy' if idle[1:] else 'buys'} less than 2 %." if idle else ""
-        yield f"Each alone: {' '.join(clauses)}{rest}"
+    used = {gain.instruction for gain, _ in gains}
+    if idle := [name.upper() for name in target.tried if name in used and name not in helped]:
+        clauses.append(f"{_listed(idle)} {'buy' if idle[1:] else 'buys'} less than 2 %.")
+    if unused := [name.upper() for name in target.tried if name not in used]:
+        clauses.append(f"No variant here uses {_listed(unused, 'or')}.")
+    yield f"Each alone, {' '.join(clauses)}"
 
 
 def _others(count: int) -> list[str]:
@@ -149,6 +151,10 @@ def notes_on(cores: Sequence[Target]) -> tuple[str, ...]:
         "Each machine runs the variant that is fastest on it, whether or not its timing hides secrets.",
         "Speed-ups compare cycles, not clocks or areas. An instruction that a target lacks gets its default cost.",
         *[alpha] * bool(out_of_order),
+        *named(
+            [core for core in cores if core.out_of_order and core.out_of_order.start == "warm"],
+            "caches and the branch predictor start warm, as they do for a kernel that is in steady use.",
+        ),
         *named(
             [core for core in riscv if core not in out_of_order],
             "an in-order core has no bottleneck analysis, and starts each kernel with the caches that key set-up left.",

@@ -1,11 +1,14 @@
 """A study: its answer, the machines compared, and one of them from inside."""
 
+from rich.cells import cell_len
 from rich.console import Console
 
 from cyclescout.app.cli.terminal import console, table
 from cyclescout.app.reports.messages import Table
 from cyclescout.app.reports.study_tables import comparison_tables, target_tables
 from cyclescout.app.storage.studies import StoredStudy
+
+_GAP = 2
 
 
 def print_study(stored: StoredStudy, target: str | None = None) -> None:
@@ -24,7 +27,20 @@ def print_study(stored: StoredStudy, target: str | None = None) -> None:
 def _print_table(out: Console, shown: Table) -> None:
     out.print(f"\n{shown.title}", style="bold")
     out.print(shown.note, style="dim")
-    rows = table(*shown.headers)
-    for line in shown.lines:
-        rows.add_row(*line)
-    out.print(rows)
+    for number, columns in enumerate(_columns_that_fit(shown, out.width)):
+        rows = table(*(shown.headers[column] for column in columns))
+        for line in shown.lines:
+            rows.add_row(*(line[column] for column in columns))
+        out.print(*[""] * bool(number), rows, sep="\n")
+
+
+def _columns_that_fit(shown: Table, width: int) -> list[list[int]]:
+    """A table that is wider than the terminal goes on in another, with its first column again."""
+    headers = [header.removeprefix(">") for header in shown.headers]
+    widths = [max(map(cell_len, column)) + _GAP for column in zip(headers, *shown.lines, strict=True)]
+    parts = [[0]]
+    for column in range(1, len(widths)):
+        if parts[-1][1:] and sum(widths[each] for each in (*parts[-1], column)) - _GAP > width:
+            parts.append([0])
+        parts[-1].append(column)
+    return parts
