@@ -52,7 +52,7 @@ CS_INLINE void expand_key(uint16_t *keys, const uint8_t *key, unsigned uses)
 }
 
 /* The 65535th power, where Euclid's algorithm would branch on the key. */
-CS_INLINE uint16_t inverse_of(uint16_t factor, unsigned uses)
+static inline uint16_t idea_inverse(uint16_t factor, unsigned uses)
 {
     uint32_t power = factor + LESSENED(uses);
     CS_REPEAT(false, i, 15, power = TIMES(TIMES(power, (uint16_t)(power - LESSENED(uses))), factor));
@@ -64,10 +64,10 @@ CS_INLINE void invert_keys(uint16_t *keys, const uint16_t forward[KEYS], unsigne
     CS_ROLLED_ENDLESS
     for (const uint16_t *undone = forward + 48;; undone -= 6, keys += 6) {
         const bool is_outer = undone == forward || undone == forward + 48;
-        keys[0] = inverse_of(undone[0], uses);
+        keys[0] = idea_inverse(undone[0], uses);
         keys[1] = (uint16_t)-undone[2 - is_outer];
         keys[2] = (uint16_t)-undone[1 + is_outer];
-        keys[3] = inverse_of(undone[3], uses);
+        keys[3] = idea_inverse(undone[3], uses);
         if (undone == forward)
             return;
         keys[4] = undone[-2];
