@@ -1,6 +1,7 @@
 """The suite, and a variant of each primitive in it."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 
 from cyclescout.explorer.spaces.space import Axis, Choice, Configuration, Parameters, Value
@@ -11,6 +12,7 @@ from cyclescout.native.library.symmetric.sha256 import SHA256
 from cyclescout.native.library.symmetric.tls_suites import SUITES, RecordLayer, record_layers
 
 _PRF = SHA256.options[0]
+_PRF_AXIS = axis_of(_PRF)
 
 
 def _choice(family: str, options: Iterable[Option], variant: Variant) -> Choice:
@@ -63,7 +65,7 @@ AXES = (
         "The variant of the suite's GHASH, Poly1305 or hash for HMAC.",
         tuple(dict.fromkeys(authenticator for _, authenticator in _CHOICES.values())),
     ),
-    axis_of(_PRF),
+    replace(_PRF_AXIS, choices=tuple(_titled("PRF", choice) for choice in _PRF_AXIS.choices)),
 )
 
 CONVENTIONAL: Parameters = {
