@@ -70,7 +70,9 @@ def export_c(
         files = _c_files(stages, context | {"figures": figures})
         ours = [name for name in image.by_name if name.startswith("cyclescout_") and _is_public(name, files)]
         total_code_bytes = code_bytes(image, [*ours, *(stage.entry for stage in stages)])
-        used = (name for stage in stages for name in defined_symbols(stage.run.part, stage.library))
+        defined = (name for stage in stages for name in defined_symbols(stage.run.part, stage.library))
+        # A file also defines variants for instructions that the target lacks, which its build leaves out.
+        used = filter(image.by_name.__contains__, defined)
         helpers = {f"src/helpers/{name}": text for name, text in helper_files(image, [*ours, *used]).items()}
 
     context |= {"figures": figures, "total_code_bytes": total_code_bytes, "sources": sources, "case_sources": cases}
