@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from pydantic_core import ErrorDetails, PydanticCustomError
 
 from cyclescout.common.errors import InputError, suggestion, unknown_name
+from cyclescout.common.files import is_file
 
 MAX_DOCUMENT_BYTES = 1 << 20
 UNQUOTED = "unquoted"
@@ -102,9 +103,14 @@ def parse_byte_count(text: str) -> int | None:
     return int(float(found[1]) * {None: 1, "k": 1 << 10, "m": 1 << 20}[found[2]])
 
 
+def unfenced(text: str) -> str:
+    """Without the code fence of the Markdown that it was copied from. Its lines keep their numbers."""
+    fenced = re.fullmatch(r"(?s)(\s*)```\w*(\n.*\n)```\s*", text)
+    return fenced[1] + fenced[2] if fenced else text
+
+
 def parse_toml(text: str, source: str) -> dict[str, Any]:
-    if fenced := re.fullmatch(r"(?s)\s*```\w*\n(.*\n)```\s*", text):
-        text = "\n" + fenced[1]
+    text = unfenced(text)
     if "\xa0" in text:
         # Inside a string, a no-break space is the user's data.
         text = _STRING_OR_SPACE.sub(lambda found: " " if found[0] == "\xa0" else found[0], text)
@@ -153,6 +159,6 @@ def locate(kind: str, name_or_path: str | Path, builtin_folder: Path, *, allow_p
     if isinstance(name_or_path, str) and name_or_path in names:
         return builtin_folder / f"{name_or_path}.toml"
     path = Path(name_or_path)
-    if allow_path and (path.suffix or len(path.parts) > 1 or (len(path.name) < 256 and path.is_file())):
+    if allow_path and (path.suffix or len(path.parts) > 1 or is_file(path)):
         return path
     raise unknown_name(kind, str(name_or_path), names)

@@ -9,6 +9,11 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from cyclescout.common.errors import InputError
 
 
+def is_file(path: Path) -> bool:
+    """For text that may or may not name one. `Path.is_file` raises an error if the name is too long."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
 def make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -178,3 +178,10 @@ def test_damage_to_the_headers_gives_a_result_or_a_message(saved, programs, name
 def test_a_bad_call_is_refused_with_its_cause(saved, programs, function, arguments, message):
     with pytest.raises(InputError, match=message):
         measure(saved(programs["ibex"]), "ibex", function, arguments)
+
+
+def test_attributes_whose_length_is_zero_do_not_hang(programs, saved):
+    content = programs["cortex-m4"]
+    length = content.index(b"aeabi\0") - 4
+    damaged = content[:length] + bytes(4) + b"other" + content[length + 9 :]
+    assert measure(saved(damaged), "cortex-m4", "total", ["weights", 0, 7]).returned == 7

@@ -12,6 +12,7 @@ from cyclescout.app.storage.specs import AnyTarget
 from cyclescout.app.storage.targets import delete_target, find_target, save_target, stored_targets
 from cyclescout.common.documents import decode_verbatim, parse_toml, validate
 from cyclescout.common.errors import InputError, unknown_name
+from cyclescout.common.files import is_file
 from cyclescout.explorer.boards import load_target_or_board, target_or_board
 from cyclescout.explorer.host import HOST, Host
 from cyclescout.explorer.workloads import Workload, builtin_workloads, load_workload
@@ -106,7 +107,7 @@ def _is_toml(text: str) -> bool:
 
 
 def _is_path(folder: Path, text: str) -> bool:
-    return text.isprintable() and len(text) < 256 and (text.lower().endswith(".toml") or (folder / text).is_file())
+    return text.isprintable() and len(text) < 256 and (text.lower().endswith(".toml") or is_file(folder / text))
 
 
 def _table(given: Reference, source: str) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from cyclescout.common.documents import builtin_names, locate, read_toml, validate
 from cyclescout.common.errors import InputError, suggestion
+from cyclescout.common.files import is_file
 from cyclescout.native.targets.schema import AT_LEAST_CYCLES, AT_MOST_CYCLES, Provenance, Target
 
 _BUILTIN = Path(__file__).parent / "builtin"
@@ -70,7 +71,7 @@ def _parent_file(parent: str, source: str, folder: Path | None) -> Path:
         path = folder / parent.replace("\\", "/")
         if path.suffix == ".toml":
             return path
-        if len(parent) < 200 and (beside := Path(f"{path}.toml")).is_file():
+        if is_file(beside := Path(f"{path}.toml")):
             return beside
     try:
         return locate("target", parent, _BUILTIN, allow_path=False)

@@ -2,6 +2,7 @@
 
 import re
 from io import BytesIO
+from itertools import islice
 from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
@@ -17,6 +18,7 @@ from cyclescout.native.toolchain.image import Image
 MAX_FILE_BYTES = 256 << 20
 MAX_LOADED_BYTES = 64 << 20
 _HEADER_BYTES = 52
+_MAX_PARTS, _MAX_ATTRIBUTES, _MAX_ATTRIBUTE_BYTES = 16, 256, 1 << 14
 _FAMILIES = {"EM_RISCV": "riscv", "EM_ARM": "arm"}
 # By Tag_CPU_arch. Version 7 is all of its profiles, which another tag tells apart.
 _ARM_ARCHITECTURES = {10: "armv7-m", 11: "armv6-m", 12: "armv6-m", 13: "armv7e-m"}
@@ -82,7 +84,8 @@ def _runs(target: Target, named: str, bits: int) -> bool:
 def _riscv_set(elf: ELFFile) -> str:
     """Other extensions are refused only if an instruction of theirs runs."""
     attributes = elf.get_section_by_name(".riscv.attributes")
-    multiplies = attributes is not None and re.search(rb"rv(32|64)\w*_m\d", attributes.data()) is not None
+    stated = attributes.data() if attributes is not None and attributes.data_size <= _MAX_ATTRIBUTE_BYTES else b""
+    multiplies = re.search(rb"rv(32|64)\w*_m\d", stated) is not None
     return f"rv{elf.elfclass}i{'m' * multiplies}{'c' * bool(elf['e_flags'] & _RISCV_COMPRESSED_FLAG)}"
 
 
@@ -90,8 +93,11 @@ def _arm_set(elf: ELFFile) -> str | None:
     section = elf.get_section_by_name(".ARM.attributes")
     if not isinstance(section, ARMAttributesSection):
         return None
-    groups = (group for vendor in section.iter_subsections("aeabi") for group in vendor.iter_subsubsections())
-    tags = {attribute.tag: attribute.value for group in groups for attribute in group.iter_attributes()}
+    # pyelftools reads a part whose length is 0 over and over.
+    vendors = (each for each in islice(section.iter_subsections(), _MAX_PARTS) if each["vendor_name"] == "aeabi")
+    groups = (group for vendor in vendors for group in islice(vendor.iter_subsubsections(), _MAX_PARTS))
+    attributes = (attribute for group in groups for attribute in group.iter_attributes())
+    tags = {attribute.tag: attribute.value for attribute in islice(attributes, _MAX_ATTRIBUTES)}
     if (architecture := tags.get("TAG_CPU_ARCH")) is None:
         return None
     if architecture in _ARM_ARCHITECTURES and tags.get("TAG_CPU_ARCH_PROFILE", ord("M")) == ord("M"):
@@ -105,8 +111,10 @@ def _check_layout(path: Path, elf: ELFFile) -> None:
     if elf["e_type"] != "ET_EXEC" or any(elf.iter_segments("PT_DYNAMIC")):
         raise InputError(f"{path} is not a statically linked program. Link it with -static and without -pie.")
     sections = loaded_sections(elf)
-    if sum(section["sh_size"] for section in sections) > MAX_LOADED_BYTES:
+    if sum(section.data_size for section in sections) > MAX_LOADED_BYTES:
         raise InputError(f"{path} needs more memory than the limit of {MAX_LOADED_BYTES:,} bytes.")
+    if any(section.compressed for section in sections):
+        raise InputError(f"{path} is damaged: a section that is to be loaded is marked as compressed.")
     if any(section["sh_addr"] + section["sh_size"] > 1 << 32 for section in sections):
         if elf.elfclass == 64:
             raise InputError(f"{path} has a section above 4 GiB, where the simulator's memory ends. Link it lower.")
