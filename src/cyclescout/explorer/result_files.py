@@ -1,4 +1,4 @@
-"""Reads an exploration back from its JSON, as this or an earlier version wrote it."""
+"""Reads a result back from its JSON, as this or an earlier version wrote it."""
 
 from pathlib import Path
 from typing import Any, Final, TypeVar
@@ -18,16 +18,16 @@ Result = TypeVar("Result")
 
 def read_exploration(path: str | Path) -> Exploration:
     """From the JSON report, or from what `--json` printed. Neither holds the call graphs."""
-    return as_result(Exploration, read_result_table(Path(path)), str(path))
+    return as_result(Exploration, read_result_table(Path(path), "exploration"), str(path))
 
 
-def read_result_table(path: Path) -> dict[str, Any]:
+def read_result_table(path: Path, *kinds: str) -> dict[str, Any]:
     try:
         table = from_json(decode_verbatim(read_limited(path, MAX_RESULT_BYTES)), allow_inf_nan=False)
     except ValueError as error:
         raise InputError(f"{path} is not valid JSON: {error}.") from None
-    if not isinstance(table, dict) or table.get("kind") != "exploration" or not table.get("stages"):
-        raise InputError(f"{path} does not hold the result of one exploration.")
+    if not isinstance(table, dict) or table.get("kind") not in kinds or table.get("status") != "succeeded":
+        raise InputError(f"{path} does not hold the result of one {' or '.join(kinds)}.")
     if table.get("schema_version", SCHEMA_VERSION) != SCHEMA_VERSION:
         raise InputError(f"{path} was written by a newer version of Cyclescout. Upgrade Cyclescout.")
     return table

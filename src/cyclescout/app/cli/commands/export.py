@@ -2,17 +2,22 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from cyclescout.app.cli.arguments import GccOption, JsonFlag
 from cyclescout.common.errors import InputError
 
+if TYPE_CHECKING:
+    from cyclescout.app.reports.matrix import BatchResults
+    from cyclescout.app.storage.explorations import StoredExploration
+    from cyclescout.app.storage.studies import StoredStudy
+
 
 def export(
     subject_id: Annotated[
-        str, typer.Argument(metavar="ID", help="An id, its start, or latest; or a batch's whole id.")
+        str, typer.Argument(metavar="ID", help="An id, its start, latest, a batch's whole id, or a JSON report.")
     ],
     format_name: Annotated[
         str | None,
@@ -38,15 +43,9 @@ def export(
     """Write a report of an exploration, a batch or a study, or the winners as C."""
     from cyclescout.app.cli.terminal import print_json
     from cyclescout.app.cli.views.firmware import bundle_facts, print_bundle
-    from cyclescout.app.errors import NotFoundError
-    from cyclescout.app.reports import firmware
+    from cyclescout.app.reports import document, firmware
     from cyclescout.app.reports.formats import FORMAT_NAMES, FORMATS, format_named
-    from cyclescout.app.reports.matrix import BatchResults, load_batch_results
-    from cyclescout.app.storage.database import Database
-    from cyclescout.app.storage.explorations import StoredExploration, load_exploration
-    from cyclescout.app.storage.jobs import load_job
-    from cyclescout.app.storage.listings import resolve_id
-    from cyclescout.app.storage.studies import StoredStudy, load_study
+    from cyclescout.app.storage.explorations import StoredExploration
     from cyclescout.common.files import make_folder, write_whole
     from cyclescout.export import write_folder
 
@@ -59,19 +58,12 @@ def export(
         raise InputError("--stage, --config, --allow-undeployable and --gcc are for --format c.")
     if json and str(output) == "-":
         raise InputError("--json and --output - both need standard output. For the JSON report, give --format json.")
-    subject: StoredExploration | BatchResults | StoredStudy
-    with Database().transaction() as session:
-        try:
-            subject = load_batch_results(session, batch_id=subject_id.strip().lower())
-        except NotFoundError:
-            job = load_job(session, job_id=resolve_id(session, prefix=subject_id))
-            if job.kind == "study":
-                subject = load_study(session, study_id=job.id)
-            else:
-                subject = load_exploration(session, exploration_id=job.id, call_graphs=False)
-    bundle = None
+    if not chosen and document.is_file_name(subject_id):
+        raise InputError("C is made of a stored exploration, not of a file. Its HTML report says how to repeat it.")
+    subject, bundle = _find(subject_id), None
     if chosen or not isinstance(subject, StoredExploration):
-        report = (chosen or format_named(str(format_name))).report(subject)
+        with document.blaming_file(subject_id):
+            report = (chosen or format_named(str(format_name))).report(subject)
     else:
         override = None if allow_undeployable else "--allow-undeployable"
         bundle = firmware.bundle_of(subject, stage or (), config or (), override)
@@ -92,3 +84,25 @@ def export(
         print_bundle(bundle, path)
     else:
         print(f"Wrote {path}")
+
+
+def _find(given: str) -> "StoredExploration | BatchResults | StoredStudy":
+    from cyclescout.app.errors import NotFoundError
+    from cyclescout.app.reports import document
+    from cyclescout.app.reports.matrix import load_batch_results
+    from cyclescout.app.storage.database import Database
+    from cyclescout.app.storage.explorations import load_exploration
+    from cyclescout.app.storage.jobs import load_job
+    from cyclescout.app.storage.listings import resolve_id
+    from cyclescout.app.storage.studies import load_study
+
+    if document.is_file_name(given):
+        return document.read(Path(given))
+    with Database().transaction() as session:
+        try:
+            return load_batch_results(session, batch_id=given.strip().lower())
+        except NotFoundError:
+            job = load_job(session, job_id=resolve_id(session, prefix=given))
+        if job.kind == "study":
+            return load_study(session, study_id=job.id)
+        return load_exploration(session, exploration_id=job.id, call_graphs=False)
