@@ -40,7 +40,7 @@ class Client(httpx.Client):
         return f"{self.address}{path}"
 
     def read(self, path, **parameters):
-        response = self.get(path, params=parameters)
+        response = self.get(path, params=parameters or None)
         assert response.status_code == 200, response.text
         return response.json()
 
