@@ -48,6 +48,12 @@ def test_an_instruction_helps_the_kernel_that_has_its_operation(study):
     assert "IDEA" in study.answer[0]
 
 
+def test_rotates_get_no_credit_for_the_short_multiplier(study):
+    base, extended = (study.kernels[1].on(name).gain_of("rotate") for name in ("4w-base", "4w"))
+    saved_by_the_multiplier = base.after.cycles - extended.after.cycles
+    assert base.before.cycles - extended.before.cycles == pytest.approx(saved_by_the_multiplier, rel=0.02)
+
+
 def test_a_cramped_window_is_named_as_the_limit_and_nothing_beats_dataflow(study):
     for kernel in study.kernels:
         cramped, unlimited = kernel.on(ODD_NAME), kernel.on("dataflow")

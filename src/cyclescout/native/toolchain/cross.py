@@ -46,7 +46,10 @@ class BundledClang:
 
     def core_flags(self, isa: InstructionSet) -> tuple[str, ...]:
         # For Arm, clang would otherwise give up a register to a frame pointer, as GCC does not.
-        return (f"--target={isa.clang_triple}", *isa.compiler_flags, *["-fomit-frame-pointer"] * (isa.family == "arm"))
+        own = ["-fomit-frame-pointer"] * (isa.family == "arm")
+        # For RV64, it would turn `mulw` into `mul` wherever the upper half is unused, though `mulw` may be faster.
+        own += ["-mllvm=-riscv-disable-strip-w-suffix"] * ("mulw" in isa.classes)
+        return (f"--target={isa.clang_triple}", *isa.compiler_flags, *own)
 
     def compile(self, *arguments: str | Path, folder: Path, is_c: bool) -> None:
         checks = (*STRICT_FLAGS, "-fstack-usage", "-nostdinc", "-isystem", CLANG_HEADERS) if is_c else ()
