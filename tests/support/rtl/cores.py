@@ -71,7 +71,7 @@ def _compile(folder, verilator_version):
 def bench_program(name):
     core = CORES[name]
     verilator = require("verilator")
-    options = ["--cc", "--exe", "-O3", "--x-assign", "fast", "--x-initial", "fast", "--output-split", "0"]
+    options = ["--cc", "--exe", "-O3", "--x-assign", "fast", "--x-initial", "fast"]
     options += ["--no-timing", "-Wno-fatal", "-Wno-lint", "--top-module", "bench", f"-GFAST={int(core.is_fast)}"]
 
     def build():
