@@ -9,7 +9,16 @@ from tests.support.commands import run_command
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
-_LONG = ("test_openapi.py", "test_against_rtl.py", "/docs/", "/dashboard/", "/export/", "/spaces/", "/library/")
+_LONG = (
+    "test_openapi.py",
+    "test_against_rtl.py",
+    "/release/",
+    "/docs/",
+    "/dashboard/",
+    "/export/",
+    "/spaces/",
+    "/library/",
+)
 
 
 def pytest_configure(config):
