@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from filelock import FileLock
+
 from cyclescout.common.cache import home_folder
 from cyclescout.common.errors import BuildError
 
@@ -21,8 +23,11 @@ class SourcePackage:
     def unpacked(self) -> Path:
         """The source, with Debian's patches. It is fetched once."""
         folder = home_folder() / "cache" / "peers" / f"{self.name}-{self.suite}"
-        if not folder.exists():
-            folder.parent.mkdir(parents=True, exist_ok=True)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        # Settings are built side by side, and apt-get refuses to run twice.
+        with FileLock(folder.parent / "apt.lock"):
+            if folder.exists():
+                return folder
             apt = _private_apt(folder.parent / f"apt-{self.suite}", self.suite)
             with TemporaryDirectory(dir=folder.parent) as scratch:
                 _run(*apt, "source", "--only-source", self.name, folder=Path(scratch))

@@ -12,7 +12,7 @@ from cyclescout.explorer.breakdown import break_down
 from cyclescout.explorer.candidates import list_candidates
 from cyclescout.explorer.keys import seeded_rsa_key
 from cyclescout.explorer.spaces import SPACES
-from cyclescout.explorer.spaces.space import all_configurations
+from cyclescout.explorer.spaces.listing import all_configurations
 from cyclescout.macromodels.pricing import estimate
 from cyclescout.native.tracer import trace
 

@@ -17,7 +17,7 @@ from typer.testing import CliRunner
 from cyclescout.app.cli.main import app
 from cyclescout.common.cache import digest
 from cyclescout.explorer.spaces import SPACES
-from cyclescout.explorer.spaces.space import all_configurations
+from cyclescout.explorer.spaces.listing import all_configurations
 from cyclescout.explorer.swipe import SwipeSweep
 from cyclescout.explorer.workloads import builtin_workloads
 from cyclescout.native.targets import builtin_targets

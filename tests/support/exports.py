@@ -10,7 +10,7 @@ from functools import cache
 
 from cyclescout.explorer import Options, explore
 from cyclescout.explorer.spaces import SPACES
-from cyclescout.explorer.spaces.space import conventional_configuration
+from cyclescout.explorer.spaces.listing import conventional_configuration
 from cyclescout.explorer.workloads import Workload
 from cyclescout.export import export_c, write_folder
 from cyclescout.native.targets import load_target

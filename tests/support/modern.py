@@ -4,10 +4,10 @@ from random import Random
 
 from cyclescout.explorer.keys import RsaKeyShape, stand_in_key
 from cyclescout.explorer.spaces import SPACES
+from cyclescout.explorer.spaces.listing import configurations
 from cyclescout.explorer.spaces.modern.axes import program_of
 from cyclescout.explorer.spaces.modern.operations import PrivateOperation
 from cyclescout.explorer.spaces.modern.stage import ModernStage
-from cyclescout.explorer.spaces.space import configurations
 
 SPACE = SPACES["modern"]
 SAFE = {"exponentiation": ["window2"], "crt": ["garner"], "check": ["yes"], "timing": ["constant"]}

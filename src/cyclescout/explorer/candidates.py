@@ -11,17 +11,13 @@ from cyclescout.common.errors import InputError, unknown_name
 from cyclescout.common.progress import Progress, silent
 from cyclescout.explorer.options import Options
 from cyclescout.explorer.spaces import SPACES
-from cyclescout.explorer.spaces.space import (
-    Concern,
-    Configuration,
-    Space,
-    Stage,
-    Task,
+from cyclescout.explorer.spaces.listing import (
     all_configurations,
     configurations,
     conventional_configuration,
     objection_to,
 )
+from cyclescout.explorer.spaces.space import Concern, Configuration, Space, Stage, Task
 from cyclescout.explorer.workloads import Workload
 from cyclescout.explorer.workloads.stages import resolve_stages
 from cyclescout.native.calls import Run

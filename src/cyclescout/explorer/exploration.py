@@ -25,6 +25,7 @@ from cyclescout.explorer.results import Accuracy, Exploration, Provenance, Row, 
 from cyclescout.explorer.selection import Selector
 from cyclescout.explorer.traced import traced_stage
 from cyclescout.explorer.verification import Verifier
+from cyclescout.explorer.watchdog import callback_offer
 from cyclescout.explorer.workloads import Workload, load_workload
 from cyclescout.explorer.workloads.stages import notes_on
 from cyclescout.macromodels.model import Calibration
@@ -109,7 +110,7 @@ def explore(
         ),
         totals_basis=weakest_basis((*winners, *conventional)),
         footprint=selector.footprint(programs),
-        notes=(*selector.callback_offer(programs), *notes_on(workload, options), *notes_on_overlap(priced, count)),
+        notes=(*callback_offer(selector, programs), *notes_on(workload, options), *notes_on_overlap(priced, count)),
         accuracy=accuracy_of((*stage.ranking, stage.conventional) for stage in results),
         bench_accuracy=bench,
         timing=Timing(**watch.seconds),

@@ -75,27 +75,6 @@ class Selector:
         longest_ms = 1000 * longest / self.limits.clock_hz
         return Footprint(together.ram_bytes, together.code_bytes, longest_ms, 100 * margin, not broken, broken)
 
-    def callback_offer(self, winners: Mapping[PricedStage, str]) -> tuple[str, ...]:
-        """A deadline is often a watchdog's, and exported code can feed that while it works."""
-        late = {
-            stage: each
-            for stage, each in winners.items()
-            if "deadline" in self.limits.excesses(self.demands(stage, each))
-        }
-        if not late or not all(
-            stage.candidates.task.run(stage.candidates.programs[each]).paced_by for stage, each in late.items()
-        ):
-            return ()
-        offer = "If the deadline is a watchdog's, the C export can call back between multiplications to feed it"
-        gaps = [self.evidence[stage].longest_gaps.get(each) or 0 for stage, each in late.items()]
-        if not all(gaps):
-            return (f"{offer}. Only a simulation gives the longest gap between calls.",)
-        verdict = "within" if max(gaps) <= (self.limits.cycles or 0) else "still over"
-        gap_ms = 1000 * max(gaps) / self.limits.clock_hz
-        return (
-            f"{offer}. The longest gap between calls is {gap_ms:,.2f} ms (simulated), which is {verdict} the deadline.",
-        )
-
     def _admitted(self, stage: PricedStage) -> list[str]:
         standings = {each: self._standing(stage, each) for each in stage.by_estimate}
         _, nearest_excess = min(standings.values())

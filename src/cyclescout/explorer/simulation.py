@@ -10,7 +10,8 @@ from cyclescout.explorer.constant_time import ConstantTime, find_leak, marks, ve
 from cyclescout.explorer.keys import RsaPrivateKey
 from cyclescout.explorer.options import Options
 from cyclescout.explorer.spaces import SPACES, configuration_named
-from cyclescout.explorer.spaces.space import Space, Stage, objection_to
+from cyclescout.explorer.spaces.listing import objection_to
+from cyclescout.explorer.spaces.space import Space, Stage
 from cyclescout.explorer.workloads import Workload, load_workload
 from cyclescout.explorer.workloads.stages import stage_named
 from cyclescout.native.meters.simulator import Simulator

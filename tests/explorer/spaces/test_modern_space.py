@@ -11,7 +11,7 @@ from cyclescout.common.errors import InputError
 from cyclescout.explorer import Options, load_target, load_workload, simulate
 from cyclescout.explorer.candidates import list_candidates
 from cyclescout.explorer.keys import DhGroup, ffdhe_group
-from cyclescout.explorer.spaces.space import conventional_configuration
+from cyclescout.explorer.spaces.listing import conventional_configuration
 from cyclescout.native.library import MODERN
 from cyclescout.native.tracer import trace
 from tests.support.modern import SPACE, chosen, key_of, stage_of

@@ -7,7 +7,7 @@ from fastapi.openapi.models import Example
 
 from cyclescout.app.service.references import workload_named
 from cyclescout.explorer.spaces import SPACES
-from cyclescout.explorer.spaces.space import conventional_configuration
+from cyclescout.explorer.spaces.listing import conventional_configuration
 
 _WORKLOAD, _TARGET = "ssl-handset", "handset"
 _STAGE = workload_named(_WORKLOAD).stages[0]

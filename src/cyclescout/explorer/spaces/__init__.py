@@ -3,9 +3,10 @@
 from functools import lru_cache
 
 from cyclescout.common.errors import InputError, suggestion, unknown_name
+from cyclescout.explorer.spaces.listing import all_configurations
 from cyclescout.explorer.spaces.modern import Modern
 from cyclescout.explorer.spaces.rsa_blocks import RsaBlocks
-from cyclescout.explorer.spaces.space import Configuration, Space, all_configurations
+from cyclescout.explorer.spaces.space import Configuration, Space
 from cyclescout.explorer.spaces.symmetric import symmetric_spaces
 from cyclescout.explorer.spaces.tls_records import TlsRecords
 

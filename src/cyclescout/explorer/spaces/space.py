@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Protocol, runtime_checkable
 from pydantic import Field, StrictBool, StrictInt, StrictStr
 
 from cyclescout.common.documents import Document, Name, Prose
-from cyclescout.common.errors import InputError, unknown_name
+from cyclescout.common.errors import unknown_name
 from cyclescout.explorer.keys import Key, RsaPrivateKey
 from cyclescout.native.calls import Record, Run
 from cyclescout.native.library import Part
@@ -209,42 +209,3 @@ class Space(Protocol):
     def survey(self, key_bits: int, capabilities: frozenset[str] = frozenset()) -> Sequence[Run]:
         """Short runs that use every routine for such a target, at the sizes that keys of this length bring about."""
         ...
-
-
-def configurations(space: Space, chosen: Mapping[str, Sequence[Value]]) -> list[Configuration]:
-    """Every valid combination of the chosen values, and of the default ones on other axes."""
-    found: list[dict[str, Value]] = [{}]
-    for axis in space.axes:
-        wanted = {axis.value_named(value) for value in chosen.get(axis.name, ())}
-        values = [each.value for each in axis.choices if (each.value in wanted if wanted else each.by_default)]
-        # Conflicts are dropped axis by axis, since most of a large space's combinations have one.
-        extended = [begun | {axis.name: value} for begun in found for value in values]
-        found = [each for each in extended if not space.conflict(each)]
-        if not found:
-            raise InputError(f"The chosen values do not go together: {space.conflict(extended[-1])}.")
-    return [space.configuration(each) for each in found]
-
-
-def all_configurations(space: Space) -> list[Configuration]:
-    """Those that must be switched on too."""
-    return configurations(space, {axis.name: [choice.value for choice in axis.choices] for axis in space.axes})
-
-
-def objection_to(
-    configuration: Configuration, space: Space, stage: Stage, capabilities: frozenset[str] | None
-) -> str | None:
-    """Why it cannot compute the stage on a target with these capabilities, or on any target if they are None."""
-    if capabilities is not None and (missing := configuration.needs - capabilities):
-        return f"it needs {', '.join(sorted(missing))}, which the target does not offer"
-    return space.objection(stage, configuration)
-
-
-def conventional_configuration(space: Space, stage: Stage) -> Configuration:
-    axes = {axis.name: axis for axis in space.axes}
-    for name in stage.conventional.keys() - axes.keys():
-        raise unknown_name("axis", name, axes)
-    stated = {name: axes[name].value_named(value) for name, value in stage.conventional.items()}
-    parameters = {**space.conventional, **stage.usual_parameters, **stage.fixed_parameters, **stated}
-    if conflict := space.conflict(parameters):
-        raise InputError(f"These values do not go together: {conflict}.")
-    return space.configuration(parameters)

@@ -7,9 +7,10 @@ from random import Random
 from typing import Any
 
 from cyclescout.explorer.spaces import SPACES
+from cyclescout.explorer.spaces.listing import configurations
 from cyclescout.explorer.spaces.modern.stage import ModernStage
 from cyclescout.explorer.spaces.modern.task import ModernTask
-from cyclescout.explorer.spaces.space import AxisChoices, configurations
+from cyclescout.explorer.spaces.space import AxisChoices
 from cyclescout.explorer.study.options import MODEXP, StudyOptions, kernel_names
 from cyclescout.native.calls import Buffer, Call, Constant, Run
 from cyclescout.native.isa.extensions import EXTENSIONS

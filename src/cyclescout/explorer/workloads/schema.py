@@ -9,7 +9,8 @@ from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
 from cyclescout.common.documents import Document, Name, Prose
 from cyclescout.common.errors import InputError, unknown_name
 from cyclescout.explorer.spaces import SPACES, space_named
-from cyclescout.explorer.spaces.space import Axis, AxisChoices, SettingValue, Stage, conventional_configuration
+from cyclescout.explorer.spaces.listing import conventional_configuration
+from cyclescout.explorer.spaces.space import Axis, AxisChoices, SettingValue, Stage
 from cyclescout.explorer.workloads.settings import Setting
 
 MAX_STAGES = 32

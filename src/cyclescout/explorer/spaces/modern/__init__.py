@@ -4,11 +4,12 @@ from typing import Any
 
 from cyclescout.common.documents import validate
 from cyclescout.explorer.keys import Key, RsaKeyShape, RsaPrivateKey, RsaPublicKey
+from cyclescout.explorer.spaces.listing import configurations
 from cyclescout.explorer.spaces.modern.axes import AXES, CONVENTIONAL, configuration_of, conflict
 from cyclescout.explorer.spaces.modern.stage import ModernStage
 from cyclescout.explorer.spaces.modern.survey import survey_runs
 from cyclescout.explorer.spaces.modern.task import ModernTask
-from cyclescout.explorer.spaces.space import Configuration, Parameters, Stage, configurations
+from cyclescout.explorer.spaces.space import Configuration, Parameters, Stage
 from cyclescout.native.calls import Run
 from cyclescout.native.library import MODERN
 

@@ -3,10 +3,11 @@
 from cyclescout.common.documents import validate
 from cyclescout.common.errors import InputError
 from cyclescout.explorer.keys import Key, RsaPrivateKey
+from cyclescout.explorer.spaces.listing import configurations
 from cyclescout.explorer.spaces.rsa_blocks.axes import AXES, CONVENTIONAL, configuration_of
 from cyclescout.explorer.spaces.rsa_blocks.stage import RsaBlocksStage
 from cyclescout.explorer.spaces.rsa_blocks.task import RsaBlocksTask
-from cyclescout.explorer.spaces.space import Configuration, Parameters, Stage, configurations
+from cyclescout.explorer.spaces.space import Configuration, Parameters, Stage
 from cyclescout.native.calls import Run
 from cyclescout.native.library import PUBLIC_KEY
 
