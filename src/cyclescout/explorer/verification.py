@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from cyclescout.common.cache import Cache, digest
+from cyclescout.common.cache import Cache, digest, folder_digest
 from cyclescout.common.parallel import parallel_map
 from cyclescout.common.progress import Progress
 from cyclescout.explorer import constant_time
@@ -18,11 +18,14 @@ from cyclescout.explorer.constant_time import Leak, find_leak
 from cyclescout.explorer.evidence import Evidence
 from cyclescout.explorer.overlap import overlaps_whole_calls
 from cyclescout.explorer.priced import PricedStage
+from cyclescout.native import calls, targets
 from cyclescout.native.meters.host import HostMeter
 from cyclescout.native.meters.simulator import DEFAULT_CYCLE_LIMIT, Simulator
 
 _RUNAWAY_FACTOR = 4
-"""A program that takes this many times its estimate has gone wrong."""
+"""A program that takes this many times its estimate, and the allowance besides, has gone wrong."""
+_COLD_ALLOWANCE_CYCLES = 10**8
+"""Estimates are for warm caches, and a short run on a cold core is mostly misses."""
 
 Program = tuple[PricedStage, str]
 
@@ -84,7 +87,7 @@ class Verifier:
 def _examine(simulator: Simulator, item: Program) -> _Finding:
     stage, program = item
     task, configuration = stage.candidates.task, stage.candidates.programs[program]
-    limit = _RUNAWAY_FACTOR * stage.estimates[program].cycles
+    limit = _RUNAWAY_FACTOR * stage.estimates[program].cycles + _COLD_ALLOWANCE_CYCLES
     found = simulator.simulate(
         task.run(configuration), DEFAULT_CYCLE_LIMIT if overlaps_whole_calls(stage.target) else limit
     )
@@ -95,4 +98,6 @@ def _examine(simulator: Simulator, item: Program) -> _Finding:
 
 @cache
 def _method() -> str:
-    return digest(*(Path(path).read_bytes() for path in (__file__, constant_time.__file__)))
+    """The code that findings depend on, besides the simulator's and the spaces'."""
+    modules = (Path(path).read_bytes() for path in (__file__, constant_time.__file__, calls.__file__))
+    return digest(*modules, folder_digest(Path(targets.__file__).parent, ".py"))
