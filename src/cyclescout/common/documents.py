@@ -17,6 +17,8 @@ MAX_DOCUMENT_BYTES = 1 << 20
 UNQUOTED = "unquoted"
 """The type of a validation error whose input may be secret."""
 _MAX_PROBLEMS_SHOWN = 5
+_MAX_KEY_PARTS = 32
+_MAX_BARE_CHARACTERS = 3500
 _CURLY_QUOTES = "\u201c\u201d\u2018\u2019"
 # A string that is never closed matches to the end, which keeps the search linear.
 _STRING_OR_SPACE = re.compile(
@@ -114,6 +116,7 @@ def parse_toml(text: str, source: str) -> dict[str, Any]:
     if "\xa0" in text:
         # Inside a string, a no-break space is the user's data.
         text = _STRING_OR_SPACE.sub(lambda found: " " if found[0] == "\xa0" else found[0], text)
+    _refuse_excesses(text, source)
     try:
         table = tomllib.loads(text)
     except RecursionError:
@@ -124,6 +127,15 @@ def parse_toml(text: str, source: str) -> dict[str, Any]:
     if not table:
         raise InputError(f"{source} is empty.")
     return table
+
+
+def _refuse_excesses(text: str, source: str) -> None:
+    """tomllib takes time and memory by the square of a key's parts, and reads numbers that Python cannot print."""
+    bare = _STRING_OR_SPACE.sub(" ", text)
+    if re.search(rf"(?:\.[^.=,\n]*+){{{_MAX_KEY_PARTS}}}", bare):
+        raise InputError(f"{source} is nested too deeply: a key may have {_MAX_KEY_PARTS} parts.")
+    if re.search(rf"\b\w{{{_MAX_BARE_CHARACTERS + 1}}}", bare):
+        raise InputError(f"{source} has a key or number of over {_MAX_BARE_CHARACTERS:,} characters. Put it in quotes.")
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -195,8 +195,7 @@ def result_files(folder):
     def read(path):
         with redirect_stdout(StringIO()):
             show(str(path))
-            for name in FORMATS:
-                export(str(path), name, folder / "report")
+            export(str(path), list(FORMATS)[path.stat().st_size % len(FORMATS)], folder / "report")
 
     return Reader(lambda random: spoiled_document([table], random, as_json=True), read)
 

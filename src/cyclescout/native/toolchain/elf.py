@@ -1,5 +1,6 @@
 """Reading an image from an ELF file."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -71,9 +72,9 @@ def _definitions(elf: ELFFile, symbols: list[Symbol]) -> list[Definition]:
         return definition.address, definition.is_global
 
     sized.sort(key=place)
-    starts = {each.address for each in (*sized, *unsized)}
+    starts = [*sorted({each.address for each in (*sized, *unsized)}), 1 << 65]
     labels = [
-        replace(each, size_bytes=min([each.size_bytes, *(at - each.address for at in starts if at > each.address)]))
+        replace(each, size_bytes=min(each.size_bytes, starts[bisect_right(starts, each.address)] - each.address))
         for each in unsized
         if (around := index_at(sized, each.address)) is None or sized[around].address == each.address
     ]

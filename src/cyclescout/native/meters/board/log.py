@@ -17,6 +17,8 @@ MAX_CALLS = 100_000
 COUNTER_PERIOD = 1 << 32
 
 _MAX_LINE_CHARACTERS = 1000
+_SHORTEST_LINE_CHARACTERS = 12
+"""That can say anything. Millions of shorter ones would take a long time to search."""
 _BENCH = r"cs:([a-z][a-z0-9-]{0,39}):([1-9][0-9]{0,4}):([0-9a-f]{6}):([0-9a-f]{6})"
 _COLUMNS: tuple[str, ...] = ("bench", "call", "routine", "cycles", "result")
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]{0,32}[a-zA-Z]|[\x00-\x08\x0b-\x1f\x7f\u200b\ufeff]")
@@ -62,6 +64,8 @@ def read_log(content: bytes, source: str) -> Log:
         raise InputError(f"{source} is larger than the limit of {MAX_LOG_BYTES:,} bytes.")
     log, columns = Log(), _COLUMNS
     for number, whole in enumerate(decode_text(content).split("\n"), 1):
+        if len(whole) < _SHORTEST_LINE_CHARACTERS:
+            continue
         line = _TERMINAL_CODES.sub("", unicodedata.normalize("NFKC", whole[-_MAX_LINE_CHARACTERS:]))
         lower = line.lower()
         if bench := BenchId.find(lower):
