@@ -4,6 +4,7 @@ import json
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Thread
+from time import time_ns
 
 import httpx
 
@@ -24,7 +25,11 @@ def signing(data_bits):
     return QUICK | {"workload": {"name": "signing", "axes": AXES | {"crt": ["none"]}, "stages": [stage]}}
 
 
-SLOW = signing(1024)
+def slow():
+    """Simulations are cached, even from one run of the suite to the next, so each needs a seed of its own."""
+    return signing(1024) | {"seed": time_ns() // 1000}
+
+
 ENDLESS = signing(32768)
 
 

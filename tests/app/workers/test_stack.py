@@ -23,7 +23,7 @@ from cyclescout.common.progress import silent
 from scripts.processes import located, wait_until
 from scripts.stack import COMPOSE_FILE, Stack
 from tests.support.packages import require
-from tests.support.service import QUICK, SLOW, SMALL, Client, has_ended, job_processes, problem
+from tests.support.service import QUICK, SMALL, Client, has_ended, job_processes, problem, slow
 
 
 @pytest.fixture(scope="module")
@@ -99,7 +99,7 @@ def test_a_task_delivered_twice_runs_its_job_once(stack, client):
 
 
 def test_a_job_survives_its_workers_sigkill(stack, client):
-    path = client.submit(SLOW)
+    path = client.submit(slow())
     client.simulating(path)
     (child,) = job_processes(stack.processes["worker"].pid)
     stack.processes["worker"].stop(signal.SIGKILL)
@@ -109,7 +109,7 @@ def test_a_job_survives_its_workers_sigkill(stack, client):
 
 
 def test_a_job_is_handed_back_at_shutdown_and_survives_a_flush_of_redis(stack, client):
-    path = client.submit(SLOW)
+    path = client.submit(slow())
     client.simulating(path)
     assert stack.processes["worker"].stop(signal.SIGTERM) == 0
     assert client.read(path)["status"] == "queued"
@@ -130,7 +130,7 @@ def test_a_job_accepted_while_redis_is_down_survives_the_apis_sigkill(stack, cli
 
 
 def test_jobs_survive_a_crash_and_restart_of_postgresql(stack, client):
-    running, queued = client.submit(SLOW), client.submit(QUICK)
+    running, queued = client.submit(slow()), client.submit(QUICK)
     client.simulating(running)
     stack.processes["postgres"].stop(signal.SIGQUIT)
     problem(client.get(client.root("/healthz")), 503)

@@ -12,7 +12,7 @@ from cyclescout.app.settings import Settings
 from cyclescout.app.storage.tables import ExplorationRow
 from cyclescout.app.workers.worker import Worker
 from scripts.processes import wait_until
-from tests.support.service import ENDLESS, QUICK, SLOW, SMALL, has_ended, job_processes, serving
+from tests.support.service import ENDLESS, QUICK, SMALL, has_ended, job_processes, serving, slow
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def test_a_crash_in_native_code_fails_that_member_alone(settings):
 def test_a_job_whose_process_is_killed_is_tried_again(settings):
     others = job_processes(os.getpid())
     with serving(settings()) as client:
-        path = client.submit(SLOW)
+        path = client.submit(slow())
         client.simulating(path)
         os.kill(busy_child(others), signal.SIGKILL)
         assert client.finished(path)["attempts"] == 2
