@@ -1,7 +1,8 @@
 """The out-of-order model: its speed, its error on loops worked out by hand, and the estimates' error on its targets.
 
 In each stage the sample is the LEADERS best estimates, and SAMPLE other programs drawn with a fixed seed from those
-estimated under MAX_CYCLES. Set BENCHMARK_ALL_MACHINES=1 for every workload on every machine, with all of `bulk`.
+estimated under MAX_CYCLES. By default it takes the widest machines, whose errors are the largest, and a few ciphers.
+Set BENCHMARK_ALL_MACHINES=1 for every workload on every machine, with all of `bulk`.
 """
 
 import os
@@ -19,11 +20,11 @@ from tests.support.micro_kernels import KERNELS, simulated_cycles
 
 LEADERS = 3
 SAMPLE = 6
-MAX_CYCLES = 10**7
+MAX_CYCLES = 8 * 10**6
 MACHINES = ("4w-base", "4w", "4w-plus", "8w-plus", "dataflow")
-CIPHERS = ("aes", "3des", "rc4", "idea")
+CIPHERS = ("aes", "rc4", "idea")
 IS_FULL = bool(os.environ.get("BENCHMARK_ALL_MACHINES"))
-QUICK_MACHINES = {"ssl-handset": ("4w", "8w-plus", "dataflow"), "bulk": ("4w", "8w-plus", "dataflow"), "rsa": ("4w",)}
+QUICK_MACHINES = {"ssl-handset": ("8w-plus", "dataflow"), "bulk": ("8w-plus", "dataflow"), "rsa": ("4w",)}
 
 
 def _millions_a_second(name: str) -> float:

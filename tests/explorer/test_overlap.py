@@ -1,6 +1,12 @@
 """A machine with no window overlaps whole calls, so it is ranked by simulation where that is quick."""
 
-from cyclescout.explorer import Options, explore
+from types import SimpleNamespace
+
+import pytest
+
+from cyclescout.explorer import Options, explore, load_workload
+from cyclescout.explorer.candidates import list_candidates
+from cyclescout.explorer.overlap import leader_count_without_window
 
 
 def _rc6(target, verify=1):
@@ -28,3 +34,13 @@ def test_a_machine_with_a_window_is_ranked_by_its_estimates():
     assert result.accuracy.mean_error_percent <= 5
     assert not any("window" in note for note in result.notes)
     assert result.stages[0].winner.simulated_cycles > _rc6("dataflow").stages[0].winner.simulated_cycles
+
+
+@pytest.mark.parametrize(
+    ("workload", "settings"),
+    [("rsa", {}), ("ssl-handset", {}), ("bulk", {"primitive": "aes-gcm", "message_bytes": 1 << 20})],
+)
+def test_work_that_would_take_long_to_simulate_keeps_its_few_leaders(workload, settings):
+    listed = list_candidates(load_workload(workload), Options(settings=settings), frozenset())
+    stages = [SimpleNamespace(candidates=each, estimates=each.programs) for each in listed]
+    assert leader_count_without_window(stages, 3) == 3

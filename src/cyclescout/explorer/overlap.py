@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from cyclescout.explorer.boards import Board
 from cyclescout.explorer.host import Host
 from cyclescout.explorer.priced import PricedStage
-from cyclescout.native.library import PUBLIC_KEY
 from cyclescout.native.targets import Target
 
 _MOST_BYTES = 4 << 20
@@ -18,7 +17,7 @@ def overlaps_whole_calls(target: Target | Board | Host) -> bool:
 
 def leader_count_without_window(stages: Sequence[PricedStage], asked: int) -> int:
     """Every program leads if simulating them all is quick, as it is for ciphers and hashes on short messages."""
-    is_symmetric = all(stage.candidates.space.part != PUBLIC_KEY for stage in stages)
+    is_symmetric = all(stage.candidates.space.part.symmetric for stage in stages)
     data_bytes = sum(len(stage.estimates) * stage.candidates.task.data_bytes for stage in stages)
     return max(len(stage.estimates) for stage in stages) if is_symmetric and data_bytes <= _MOST_BYTES else asked
 

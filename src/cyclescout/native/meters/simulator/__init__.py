@@ -110,8 +110,8 @@ class Simulator:
     def cycles(self, run: Run) -> int:
         """For calibration. A routine mostly runs soon after itself, so caches are warmed by a first run.
 
-        On an out-of-order core the short routines of long arithmetic also overlap their neighbours, so each is timed
-        behind itself. A cipher's or a hash's next call mostly waits for the last one's result.
+        On an out-of-order core the short routines of the paper's part also overlap their neighbours, so each is timed
+        behind itself. The others are long, or the next call waits for their result.
         """
         core = self.target.out_of_order
         if core and core.window is None:
