@@ -48,6 +48,15 @@ def test_an_instruction_helps_the_kernel_that_has_its_operation(study):
     assert "IDEA" in study.answer[0]
 
 
+def test_rotates_reach_the_kernels_that_are_written_in_lanes():
+    found = run_study([], "4w-base", StudyOptions(kernels=("md5", "sha512", "serpent"), message_bytes=128))
+    md5, sha512, serpent = (kernel.on("4w-base") for kernel in found.kernels)
+    assert md5.mix["rotates"] >= 3 * 64
+    assert sha512.mix["rotates"] >= 2 * (80 * 6 + 64 * 4)
+    assert serpent.mix["rotates"] == 8 * 31 * 6
+    assert min(each.gain_of("rotate").speed_up for each in (md5, sha512, serpent)) > 1.05
+
+
 def test_rotates_get_no_credit_for_the_short_multiplier(study):
     base, extended = (study.kernels[1].on(name).gain_of("rotate") for name in ("4w-base", "4w"))
     saved_by_the_multiplier = base.after.cycles - extended.after.cycles

@@ -15,6 +15,23 @@ typedef void cs_compression(void *states, const uint8_t *input, size_t stride, s
 /* A word of each message, in the vector type of GCC and clang. */
 #define CS_LANES_OF(type, lanes) type __attribute__((vector_size(sizeof(type) * (lanes))))
 
+/* Each lane turned. ROL and ROR take one lane at a time, and no compiler finds them in the shifts. */
+#if defined(__riscv) && defined(CS_HAS_ROTATE)
+#define CS_TURN_LANES(rotate, x, count)                                                                                \
+    __extension__({                                                                                                    \
+        __typeof__((x) + 0) turned = (x);                                                                              \
+        CS_UNROLL_BY(4)                                                                                                \
+        for (unsigned lane = 0; lane < sizeof turned / sizeof turned[0]; lane++)                                       \
+            turned[lane] = rotate(turned[lane], count);                                                                \
+        turned;                                                                                                        \
+    })
+#define CS_LANES_ROTL32(x, count) CS_TURN_LANES(cs_rotl32, x, count)
+#define CS_LANES_ROTR64(x, count) CS_TURN_LANES(cs_rotr64, x, count)
+#else
+#define CS_LANES_ROTL32(x, count) ((x) << (count) | (x) >> (32 - (count)))
+#define CS_LANES_ROTR64(x, count) ((x) >> (count) | (x) << (64 - (count)))
+#endif
+
 /* A statement for each t below 16, with 1, 8 or 16 copies in a pass. Clang unrolls no vectors that a core lacks. */
 #define CS_STEPS(copies, t, ...) CS_ROLLED for (unsigned t = 0; t < 16;) { CS_COPIES_##copies({ __VA_ARGS__; } t++;) }
 #define CS_COPIES_1(...) __VA_ARGS__

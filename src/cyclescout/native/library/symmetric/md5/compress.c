@@ -11,7 +11,7 @@ static const uint8_t md5_turns[4][4] = {{7, 12, 17, 22}, {5, 9, 14, 20}, {4, 11,
         const word sum = a + w[(word_index) % 16] + md5_sines[round][t] + (mixed);                                     \
         const unsigned turn = md5_turns[round][t % 4];                                                                 \
         a = d, d = c, c = b;                                                                                           \
-        b += sum << turn | sum >> (32 - turn);                                                                         \
+        b += CS_LANES_ROTL32(sum, turn);                                                                               \
     })
 
 #define COMPRESSION(name, unrolling, lanes)                                                                            \

@@ -10,7 +10,16 @@ enum { LANES = sizeof(word) / 4 };
 
 CS_INLINE word turned(word x, unsigned bits)
 {
+#if defined(__riscv) && defined(CS_HAS_ROTATE)
+    union {
+        word whole;
+        uint32_t lanes[LANES];
+    } each = {x};
+    CS_EACH(i, LANES) each.lanes[i] = cs_rotl32(each.lanes[i], bits);
+    return each.whole;
+#else
     return x << bits | x >> (32 - bits);
+#endif
 }
 
 CS_INLINE void mix(word s[4])

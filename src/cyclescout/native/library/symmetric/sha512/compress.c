@@ -1,7 +1,7 @@
 /* A word has a lane for each message: a vector register where the core has one, else interleaved instructions. */
 #include "symmetric/sha512/sha512.h"
 
-#define TURN(x, count) ((x) >> (count) | (x) << (64 - (count)))
+#define TURN CS_LANES_ROTR64
 
 /*
  * The schedule is expanded apart from the rounds, sixteen words at a time: a 32-bit core has registers for neither,
