@@ -11,7 +11,7 @@ from typing import Final
 
 from cyclescout.common.cache import digest, folder_digest
 from cyclescout.common.errors import RunawayError
-from cyclescout.native import isa
+from cyclescout.native import calls, isa, targets
 from cyclescout.native.calls import Run
 from cyclescout.native.library import PUBLIC_KEY, ROUTINE_PREFIX, Part, source_hash
 from cyclescout.native.meters import OVERLAPS_CALLS, Simulation
@@ -47,7 +47,7 @@ class _Machines:
             machine = self._idle.get_nowait()
         except Empty:
             machine = Machine(self.describer)
-        # A machine whose run failed is dropped, with whatever state that left.
+        # An error that escapes drops the machine, with whatever state it left. A stop at the cycle limit leaves none.
         yield machine
         self._idle.put(machine)
 
@@ -96,10 +96,12 @@ class Simulator:
 
     @cached_property
     def fingerprint(self) -> str:
-        code = (folder_digest(Path(path).parent, ".c", ".h", ".py") for path in (__file__, isa.__file__))
+        packages = (__file__, isa.__file__, targets.__file__)
+        code = (folder_digest(Path(path).parent, ".c", ".h", ".py") for path in packages)
+        layout = Path(calls.__file__).read_bytes()
         image = self._given_image
         program = image.digest if image else digest(source_hash(), build_fingerprint(self.target))
-        return digest(self.target.cycle_determinants, program, semantics_hash(), *code)
+        return digest(self.target.cycle_determinants, program, semantics_hash(), layout, *code)
 
     def simulate(self, run: Run, cycle_limit: int = DEFAULT_CYCLE_LIMIT, *, warm: bool = False) -> Simulation:
         """The caches start empty, or as an out-of-order target says. With `warm`, the same run has gone before."""
