@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from cyclescout.explorer import Options, explore, load_workload
+from cyclescout.explorer import Options, explore, load_target, load_workload, with_fields
 from cyclescout.explorer.candidates import list_candidates
 from cyclescout.explorer.overlap import leader_count_without_window
 
@@ -32,8 +32,15 @@ def test_estimates_alone_come_with_a_warning_on_dataflow():
 def test_a_machine_with_a_window_is_ranked_by_its_estimates():
     result = _rc6("8w-plus", verify="all")
     assert result.accuracy.mean_error_percent <= 5
-    assert not any("window" in note for note in result.notes)
+    assert not any("window" in note or "warm" in note for note in result.notes)
     assert result.stages[0].winner.simulated_cycles > _rc6("dataflow").stages[0].winner.simulated_cycles
+
+
+def test_a_cold_core_says_that_its_estimates_are_for_a_warm_one():
+    result = _rc6(with_fields(load_target("8w-plus"), {"out_of_order.start": "cold"}))
+    winner = result.stages[0].winner
+    assert winner.simulated_cycles > winner.estimated_cycles
+    assert "are for a warm one" in result.notes[-1]
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,12 @@ from cyclescout.explorer.host import FEWEST_LEADERS, Host, load_any_target
 from cyclescout.explorer.lengths import with_lengths
 from cyclescout.explorer.limits import Limits
 from cyclescout.explorer.options import Options
-from cyclescout.explorer.overlap import leader_count_without_window, notes_on_overlap, overlaps_whole_calls
+from cyclescout.explorer.overlap import (
+    leader_count_without_window,
+    notes_on_overlap,
+    notes_on_start,
+    overlaps_whole_calls,
+)
 from cyclescout.explorer.priced import PricedStage, price
 from cyclescout.explorer.ranking import accuracy_of, rank_stage, weakest_basis
 from cyclescout.explorer.results import Accuracy, Exploration, Provenance, Row, Timing, Totals
@@ -110,7 +115,12 @@ def explore(
         ),
         totals_basis=weakest_basis((*winners, *conventional)),
         footprint=selector.footprint(programs),
-        notes=(*callback_offer(selector, programs), *notes_on(workload, options), *notes_on_overlap(priced, count)),
+        notes=(
+            *callback_offer(selector, programs),
+            *notes_on(workload, options),
+            *notes_on_overlap(priced, count),
+            *notes_on_start(target),
+        ),
         accuracy=accuracy_of((*stage.ranking, stage.conventional) for stage in results),
         bench_accuracy=bench,
         timing=Timing(**watch.seconds),

@@ -1,4 +1,4 @@
-"""Exploring a machine with no window. It overlaps whole calls, which estimates add up, so they say little there."""
+"""Where estimates, which add up warm calls, cannot follow an out-of-order core: with no window, or starting cold."""
 
 from collections.abc import Sequence
 
@@ -29,3 +29,11 @@ def notes_on_overlap(stages: Sequence[PricedStage], leader_count: int) -> tuple[
     if all(len(stage.estimates) <= leader_count for stage in stages):
         return (f"{cause} Every row was simulated, and is ranked by that.",)
     return (f"{cause} Trust the simulated rows only; a faster one may be among the others (--verify all).",)
+
+
+def notes_on_start(target: Target | Board | Host) -> tuple[str, ...]:
+    if isinstance(target, Target) and target.out_of_order and target.out_of_order.start == "cold":
+        return (
+            "Only simulated cycles count this core's cold start. Estimates, those per byte too, are for a warm one.",
+        )
+    return ()
