@@ -171,3 +171,15 @@ def test_the_command_takes_limits_as_people_type_them_and_shows_the_front(cycles
     )
     beaten = {one for one in points for other in points - {one} if other[0] <= one[0] and other[1] <= one[1]}
     assert kept == points - beaten
+
+
+def test_a_deadline_on_a_machine_with_no_window_is_held_against_the_simulation():
+    def on_dataflow(deadline_ms):
+        settings = {"primitive": "rc6", "mode": "ecb"}
+        return explore("bulk", "dataflow", Options(settings=settings, deadline_ms=deadline_ms))
+
+    winner = on_dataflow(None).stages[0].winner
+    assert winner.estimated_cycles > 4 * winner.simulated_cycles
+    simulated_ms = 1000 * winner.simulated_cycles / load_target("dataflow").clock_hz
+    assert on_dataflow(2 * simulated_ms).footprint.fits
+    assert on_dataflow(simulated_ms / 2).footprint.broken_limits[0].startswith("0.000")

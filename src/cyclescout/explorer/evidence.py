@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from cyclescout.explorer.constant_time import ConstantTime, Leak, verdict
+from cyclescout.explorer.overlap import overlaps_whole_calls
 from cyclescout.explorer.priced import PricedStage
 from cyclescout.native.meters.host import Reading
 
@@ -30,6 +31,13 @@ class Evidence:
         """Its simulated or measured cycles."""
         return self.measured[program].cycles if program in self.measured else self.simulated.get(program)
 
+    def longest_cycles(self, program: str) -> float:
+        """With the margin. Where estimates can be many times too high, a simulation takes their place."""
+        confirmed, expected = self.confirmed(program) or 0, self.stage.estimates[program].cycles
+        if confirmed and overlaps_whole_calls(self.stage.target):
+            expected = confirmed
+        return max(expected * (1 + self.margin), confirmed)
+
     def add_reading(self, program: str, reading: Reading) -> None:
         self.measured[program] = reading
         self._note_error(program, reading.cycles)
@@ -40,7 +48,9 @@ class Evidence:
         self._note_error(program, cycles)
 
     def _note_error(self, program: str, cycles: int) -> None:
-        self.observed_error = max(self.observed_error, abs(self.stage.estimates[program].cycles / cycles - 1))
+        shortfall = 1 - self.stage.estimates[program].cycles / cycles
+        error = shortfall if overlaps_whole_calls(self.stage.target) else abs(shortfall)
+        self.observed_error = max(self.observed_error, error)
 
     def add_test(self, program: str, leak: Leak | None) -> None:
         self.tested[program] = leak

@@ -58,10 +58,12 @@ class Limits:
         if not (broken := self.excesses(demands)):
             return ()
         ms = 1000 / self.clock_hz
+        longest_ms = ms * demands.longest_cycles
+        longest = f"{longest_ms:,.1f}" if longest_ms >= 10 else f"{longest_ms:.3g}"
         texts = {
             "ram": f"{demands.ram_bytes or 0:,} bytes of RAM are over the limit of {self.ram_bytes or 0:,}.",
             "code": f"{demands.code_bytes or 0:,} bytes of code are over the limit of {self.code_bytes or 0:,}.",
-            "deadline": f"{ms * demands.longest_cycles:,.1f} ms for one operation, the model's error included, "
+            "deadline": f"{longest} ms for one operation, the model's error included, "
             f"are over the deadline of {ms * (self.cycles or 0):,.6g} ms.",
         }
         return tuple(texts[name] for name in broken)

@@ -44,9 +44,8 @@ class Selector:
         return orders
 
     def demands(self, stage: PricedStage, program: str) -> Demands:
-        estimate, evidence = stage.estimates[program], self.evidence[stage]
-        longest = max(estimate.cycles * (1 + evidence.margin), evidence.confirmed(program) or 0)
-        return Demands(estimate.ram_bytes, estimate.code_bytes, longest)
+        estimate = stage.estimates[program]
+        return Demands(estimate.ram_bytes, estimate.code_bytes, self.evidence[stage].longest_cycles(program))
 
     def fixed(self, orders: Mapping[PricedStage, Sequence[str]]) -> list[tuple[PricedStage, str]]:
         """The first stage's winner in each stage, or nothing if a stage or the budget of code does not allow it."""

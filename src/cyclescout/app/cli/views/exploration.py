@@ -69,7 +69,7 @@ def _print_footprint(out: Console, result: Exploration) -> None:
         )
     if options.deadline_ms:
         out.print(
-            f"The longest operation takes up to {footprint.longest_ms:,.1f} ms (estimated, with "
+            f"The longest operation takes up to {time_and_energy(footprint.longest_ms, None)} (estimated, with "
             f"{footprint.margin_percent:.2f} % for the model's error)."
         )
     if not footprint.fits:
