@@ -23,6 +23,8 @@ class Toolchain:
     """Those that do not choose the core."""
     vector_flags: tuple[str, ...] = ()
     """Without these, a row from `host` may not link."""
+    llvm_flags: tuple[str, ...] = ()
+    """Options of the bundled clang's back end, which another version may refuse."""
 
     @classmethod
     def measured_with(cls, compiler: str, flags: tuple[str, ...]) -> Self:
@@ -38,4 +40,6 @@ class Toolchain:
         shaping = flags[len(compiler.core_flags(isa)) :]
         command = Path(compiler.path).name if isinstance(compiler, Gcc) else "clang"
         clang, gcc = ((*each.core_flags(isa), *shaping) for each in (BundledClang(), Gcc("", "", "")))
-        return cls(compiler.version, flags, command, clang, gcc, shaping)
+        llvm = tuple(flag for flag in clang if flag.startswith("-mllvm"))
+        clang = tuple(flag for flag in clang if flag not in llvm)
+        return cls(compiler.version, flags, command, clang, gcc, shaping, llvm_flags=llvm)
