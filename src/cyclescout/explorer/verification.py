@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from cyclescout.common.cache import Cache, digest, folder_digest
+from cyclescout.common.cache import Cache, digest
 from cyclescout.common.parallel import parallel_map
 from cyclescout.common.progress import Progress
 from cyclescout.explorer import constant_time
@@ -18,7 +18,6 @@ from cyclescout.explorer.constant_time import Leak, find_leak
 from cyclescout.explorer.evidence import Evidence
 from cyclescout.explorer.overlap import overlaps_whole_calls
 from cyclescout.explorer.priced import PricedStage
-from cyclescout.native import calls, targets
 from cyclescout.native.meters.host import HostMeter
 from cyclescout.native.meters.simulator import DEFAULT_CYCLE_LIMIT, Simulator
 
@@ -99,5 +98,4 @@ def _examine(simulator: Simulator, item: Program) -> _Finding:
 @cache
 def _method() -> str:
     """The code that findings depend on, besides the simulator's and the spaces'."""
-    modules = (Path(path).read_bytes() for path in (__file__, constant_time.__file__, calls.__file__))
-    return digest(*modules, folder_digest(Path(targets.__file__).parent, ".py"))
+    return digest(*(Path(path).read_bytes() for path in (__file__, constant_time.__file__)))
