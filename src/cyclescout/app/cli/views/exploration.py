@@ -10,6 +10,7 @@ from cyclescout.app.cli.terminal import console, table
 from cyclescout.app.cli.views.units import bytes_or_unknown, time_and_energy
 from cyclescout.app.reports import summary
 from cyclescout.app.reports.messages import message_tables
+from cyclescout.app.reports.units import counted
 from cyclescout.explorer.host import is_host
 from cyclescout.explorer.results import Exploration, Row, StageResult
 from cyclescout.explorer.simulation import SimulatedRow
@@ -42,8 +43,9 @@ def print_exploration(exploration_id: str, result: Exploration, stages: Sequence
     for note in result.notes:
         out.print(note)
     if accuracy := result.accuracy:
+        programs = counted(accuracy.program_count, f"{result.calibration_basis} program")
         out.print(
-            f"Estimates differ from the {accuracy.program_count} {result.calibration_basis} programs by "
+            f"Estimates differ from the {programs} by "
             f"{accuracy.mean_error_percent:.3f} % (mean) and {accuracy.worst_error_percent:.3f} % (worst)."
         )
     if is_host(result.provenance.target):
@@ -98,7 +100,8 @@ def _print_stage(out: Console, result: Exploration, stage: StageResult, top: int
         out.print(words)
 
     confirmed = ">Measured" if is_host(result.provenance.target) else ">Simulated"
-    rows = table(">Rank", f"Of {stage.configuration_count} configurations", ">Estimated", confirmed, ">RAM", ">Code")
+    of_all = f"Of {counted(stage.configuration_count, 'configuration')}"
+    rows = table(">Rank", of_all, ">Estimated", confirmed, ">RAM", ">Code")
     ranks = [row.rank for row in stage.ranking[: top + 1]]
     shown = stage.ranking[:top]
     for row in shown if stage.conventional in shown else (*shown, stage.conventional):
