@@ -7,10 +7,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 FOLDER = Path(__file__).parent
+LONG = ("boards", "libraries", "modern_space", "rtl", "target_models")
+"""They come last."""
 
 
 def main() -> int:
-    known = sorted(path.stem for path in FOLDER.glob("[!_]*.py") if "\ndef measure(" in path.read_text())
+    found = (path.stem for path in FOLDER.glob("[!_]*.py") if "\ndef measure(" in path.read_text())
+    known = sorted(found, key=lambda name: (name in LONG, name))
     if unknown := set(sys.argv[1:]) - set(known):
         print(f"Unknown benchmark {min(unknown)!r}. Valid: {', '.join(known)}.", file=sys.stderr)
         return 2

@@ -1,6 +1,7 @@
 """The paper's 450 × 3 configurations on `handset`: estimates against full simulation, and the time that each takes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from statistics import median
 from time import thread_time
 
@@ -16,7 +17,7 @@ from cyclescout.native.meters.simulator import Simulator
 
 SEED = 20020428
 """Calibration draws its keys and operands from seeds that no workload can have."""
-REPEATS = 15
+REPEATS = 11
 WITHOUT_ALGO_5 = {"algorithm": [1, 2, 3, 4]}
 
 
@@ -33,7 +34,13 @@ def measure() -> Iterator[Figure]:
     # Both sides are handed the same runs: keys, data and the oracle's answers are made before either clock starts.
     estimates = estimate_all(stages)
     estimate_all(lighter)
-    sampled_s, lighter_s = (_median_seconds(lambda each=each: estimate_all(each)) for each in (stages, lighter))
+    times: list[list[float]] = []
+
+    def time_estimates() -> None:
+        """Before, between and after the simulations, since a shared computer's speed drifts."""
+        times.extend([seconds(partial(estimate_all, each)) for each in (stages, lighter)] for _ in range(REPEATS))
+
+    time_estimates()
     exact_s = seconds(lambda: estimate_all(stages, exact=True))
 
     runs = {(stage.stage.name, program): run for stage in stages for program, run in stage.runs.items()}
@@ -46,7 +53,10 @@ def measure() -> Iterator[Figure]:
 
     longest_first = sorted(runs, key=lambda key: -estimated[key])
     light_s = seconds(lambda: parallel_map(simulate, [key for key in longest_first if key in light]))
+    time_estimates()
     simulate_s = light_s + seconds(lambda: parallel_map(simulate, [key for key in longest_first if key not in light]))
+    time_estimates()
+    sampled_s, lighter_s = map(median, zip(*times, strict=True))
 
     errors = [100 * abs(estimated[key] / cycles[key] - 1) for key in runs]
     yield Figure(f"mean error, {len(errors)} programs", sum(errors) / len(errors), "%", at_most=0.5)
@@ -57,7 +67,7 @@ def measure() -> Iterator[Figure]:
     )
     yield Figure("recommended row over the true best, worst stage", max(regrets), "%", at_most=0.1)
     yield Figure(f"simulating every program, {core_count()} cores", simulate_s, "s")
-    yield Figure(f"tracing and pricing them (median of {REPEATS})", 1000 * sampled_s, "ms")
+    yield Figure(f"tracing and pricing them (median of {len(times)})", 1000 * sampled_s, "ms")
     yield Figure("speed-up", simulate_s / sampled_s, "times", at_least=600)
     yield Figure("speed-up with `--exact`", simulate_s / exact_s, "times")
     yield Figure("speed-up without Algo 5", light_s / lighter_s, "times")
@@ -70,7 +80,3 @@ def _timed_simulation(simulator: Simulator, run: Run, busy: list[tuple[int, floa
     found = simulator.simulate(run)
     busy.append((found.instructions, thread_time() - start))
     return found.cycles
-
-
-def _median_seconds(work: Callable[[], object]) -> float:
-    return median(seconds(work) for _ in range(REPEATS))

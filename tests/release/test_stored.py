@@ -19,7 +19,7 @@ from cyclescout.app.service.parsing import read_batch_file
 from cyclescout.app.settings import Settings
 from cyclescout.app.storage.database import Database
 from cyclescout.app.storage.tables import Base
-from cyclescout.explorer import InputError, load_target, load_workload, read_exploration
+from cyclescout.explorer import InputError, load_target, load_workload, read_exploration, spaces
 from cyclescout.explorer.spaces import SPACES
 from tests.release.sample_work import REPEATED
 from tests.support.service import serving
@@ -72,7 +72,8 @@ def page(client, path):
 
 def test_the_api_answers_as_it_did_whatever_has_become_of_the_spaces(client, answers, monkeypatch):
     for name in list(SPACES):
-        monkeypatch.delitem(SPACES, name)
+        monkeypatch.delitem(spaces._all_spaces(), name)
+        monkeypatch.delitem(spaces._PUBLIC_KEY, name, raising=False)
     for path, answer in answers.items():
         assert kept(client.read(path), answer) == answer, path
 

@@ -40,7 +40,7 @@ Prose = Annotated[str, Field(max_length=2000), AfterValidator(_printable)]
 class Document(BaseModel):
     """A table of a user's file: frozen, and strict about its keys."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     @model_validator(mode="before")
     @classmethod
@@ -155,6 +155,8 @@ def _describe(problem: ErrorDetails) -> str:
     key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part[:80]}" for part in parts).lstrip(".")
     if problem["type"] == "missing":
         return f"{key}: this key is required."
+    if problem["type"] == "too_short" and not problem["input"]:
+        return f"{key}: expected at least one."
     message = problem["msg"].removeprefix("Value error, ").replace("Input should be", "expected").rstrip(".")
     if problem["type"] != UNQUOTED and not isinstance(problem["input"], dict | list):
         message += f" (got {problem['input']!r:.60})"

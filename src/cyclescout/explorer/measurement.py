@@ -10,7 +10,6 @@ from cyclescout.native.calls import Call, Run
 from cyclescout.native.meters.simulator import Simulator
 from cyclescout.native.targets import Target, load_target
 from cyclescout.native.toolchain.image import Image
-from cyclescout.native.toolchain.user_elf import load_elf
 
 MAX_ARGUMENTS = 64
 
@@ -53,6 +52,9 @@ def measure(
 ) -> Measurement:
     """An argument is a number, or a symbol that stands for its address. `setup` names functions to call first."""
     target = target if isinstance(target, Target) else load_target(target)
+    # The ELF reader takes a while to import, which other commands can spare.
+    from cyclescout.native.toolchain.user_elf import load_elf
+
     image = load_elf(Path(elf), target)
     if len(arguments) > MAX_ARGUMENTS:
         raise InputError(f"A function can be given at most {MAX_ARGUMENTS} arguments.")

@@ -17,7 +17,7 @@ from tests.support.packages import require
 ASSEMBLY = [("cortex-m0plus", "thumb"), ("cortex-m4", "thumb"), ("cortex-m4", "umaal")]
 FAST = {"squaring": "dedicated", "reduction": "montgomery", "constants": "stored", "product": "schoolbook"}
 WINNERS = {
-    "ibex": FAST | {"rows": 8, "product": "mixed", "exponentiation": "window5"},
+    "ibex": FAST | {"kernel": "portable", "rows": 8, "product": "mixed", "exponentiation": "window5"},
     "cortex-m4": FAST | {"kernel": "umaal", "unroll": 4, "exponentiation": "window4"},
     "cortex-m0plus": FAST | {"kernel": "thumb", "unroll": 4, "product": "mixed", "exponentiation": "window5"},
     "cortex-m3": FAST | {"limb_bits": 15, "exponentiation": "window4"},

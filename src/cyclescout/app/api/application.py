@@ -1,6 +1,5 @@
 """Builds the web application."""
 
-import warnings
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -27,8 +26,6 @@ details. Every count of cycles says whether it is estimated, simulated or measur
 def create_app(service: Service | None = None, *, local_workers: int = 1) -> FastAPI:
     """Jobs move only while the application's lifespan runs. With a broker set, there are no local workers."""
     service = service or Service()
-    # FastAPI causes this warning and hides it, but our models are built on first use, when it no longer does.
-    warnings.filterwarnings("ignore", "The 'alias' attribute with value 'request'")
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:

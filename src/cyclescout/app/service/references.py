@@ -16,7 +16,7 @@ from cyclescout.common.files import is_file
 from cyclescout.explorer.boards import load_target_or_board, target_or_board
 from cyclescout.explorer.host import HOST, Host
 from cyclescout.explorer.workloads import Workload, builtin_workloads, load_workload
-from cyclescout.native.targets import Target, builtin_targets
+from cyclescout.native.targets import Target, builtin_target_names, builtin_targets, load_target
 
 _UNNAMED = "custom"
 
@@ -31,6 +31,14 @@ def _builtin_targets() -> dict[str, Target | Host]:
     return {each.name: each for each in builtin_targets()} | {HOST.name: HOST}
 
 
+def _builtin_target(name: str) -> Target | Host | None:
+    """Without loading the others."""
+    return HOST if name == HOST.name else _loaded_target(name) if name in builtin_target_names() else None
+
+
+_loaded_target = cache(load_target)
+
+
 def list_workloads() -> list[Workload]:
     return list(_builtin_workloads().values())
 
@@ -41,7 +49,7 @@ def list_targets(session: Session) -> list[AnyTarget]:
 
 
 def is_builtin_target(name: str) -> bool:
-    return name in _builtin_targets()
+    return _builtin_target(name) is not None
 
 
 def workload_named(name: str) -> Workload:
@@ -99,7 +107,7 @@ def remove_target(session: Session, *, name: str) -> None:
 
 
 def _find_target(session: Session, name: str) -> AnyTarget | None:
-    return _builtin_targets().get(name) or find_target(session, name=name)
+    return _builtin_target(name) or find_target(session, name=name)
 
 
 def _is_toml(text: str) -> bool:

@@ -7,7 +7,8 @@ from cryptography.x509 import Certificate
 
 from cyclescout.explorer.keys.chain import Chain, ChainLink
 from cyclescout.explorer.keys.formats.der import algorithm_name, certificate_key, key_bytes
-from cyclescout.explorer.keys.formats.found import OtherAlgorithmError, UnusableError, check_size
+from cyclescout.explorer.keys.formats.found import OtherAlgorithmError, check_size
+from cyclescout.explorer.keys.formats.unusable import UnusableError
 from cyclescout.explorer.keys.rsa import RsaPublicKey
 
 _LONGEST_NAME = 120

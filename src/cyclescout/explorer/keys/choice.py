@@ -5,8 +5,9 @@ from cryptography.x509 import Certificate
 from cyclescout.explorer.keys.certificates import leaves
 from cyclescout.explorer.keys.dh import DhGroup
 from cyclescout.explorer.keys.formats.der import certificate_key
-from cyclescout.explorer.keys.formats.found import DhPrivateKey, Found, OtherAlgorithmError, UnusableError, attempt
+from cyclescout.explorer.keys.formats.found import DhPrivateKey, Found, OtherAlgorithmError, attempt
 from cyclescout.explorer.keys.formats.search import search
+from cyclescout.explorer.keys.formats.unusable import UnusableError
 from cyclescout.explorer.keys.rsa import RsaPrivateKey, RsaPublicKey
 
 RealKey = RsaPrivateKey | RsaPublicKey | DhGroup

@@ -13,7 +13,7 @@ from cyclescout.common.documents import MAX_DOCUMENT_BYTES, read_limited
 from cyclescout.common.errors import InputError
 from cyclescout.explorer.keys.chain import Chain
 from cyclescout.explorer.keys.dh import DhGroup
-from cyclescout.explorer.keys.formats.found import UnusableError
+from cyclescout.explorer.keys.formats.unusable import UnusableError
 from cyclescout.explorer.keys.rsa import RsaKeyShape, RsaPrivateKey, RsaPublicKey
 
 MAX_KEY_BYTES = MAX_DOCUMENT_BYTES

@@ -1,17 +1,40 @@
 """The spaces that a stage can name, and their configurations by name."""
 
-from functools import lru_cache
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
 
 from cyclescout.common.errors import InputError, suggestion, unknown_name
 from cyclescout.explorer.spaces.listing import all_configurations
 from cyclescout.explorer.spaces.modern import Modern
 from cyclescout.explorer.spaces.rsa_blocks import RsaBlocks
 from cyclescout.explorer.spaces.space import Configuration, Space
-from cyclescout.explorer.spaces.symmetric import symmetric_spaces
-from cyclescout.explorer.spaces.tls_records import TlsRecords
 
-_ALL: tuple[Space, ...] = (RsaBlocks(), Modern(), *symmetric_spaces(), TlsRecords())
-SPACES = {space.name: space for space in _ALL}
+_PUBLIC_KEY: dict[str, Space] = {space.name: space for space in (RsaBlocks(), Modern())}
+
+
+@cache
+def _all_spaces() -> dict[str, Space]:
+    from cyclescout.explorer.spaces.symmetric import symmetric_spaces
+    from cyclescout.explorer.spaces.tls_records import TlsRecords
+
+    others: tuple[Space, ...] = (*symmetric_spaces(), TlsRecords())
+    return _PUBLIC_KEY | {space.name: space for space in others}
+
+
+class _Spaces(Mapping[str, Space]):
+    """Those of ciphers and hashes take a while to declare, so they wait until one is asked for."""
+
+    def __getitem__(self, name: str) -> Space:
+        return _PUBLIC_KEY.get(name) or _all_spaces()[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_all_spaces())
+
+    def __len__(self) -> int:
+        return len(_all_spaces())
+
+
+SPACES: Mapping[str, Space] = _Spaces()
 
 
 def space_named(name: str) -> Space:

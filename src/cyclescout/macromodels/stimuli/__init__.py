@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from cyclescout.macromodels.stimuli import caches, kernels, modmul, mp, pk, rings, rsa, symmetric
+from cyclescout.macromodels.stimuli import caches, kernels, modmul, mp, pk, rings, rsa
 from cyclescout.macromodels.stimuli.recipe import Recipe
 from cyclescout.native.library import Part
 
@@ -13,6 +13,8 @@ __all__ = ["Recipe", "recipes"]
 def recipes(part: Part, capabilities: frozenset[str] = frozenset()) -> dict[str, Recipe]:
     """By routine."""
     if part.symmetric:
+        from cyclescout.macromodels.stimuli import symmetric
+
         return symmetric.recipes(part, capabilities)
     modules = (mp, caches, modmul, rsa, kernels, rings, pk)
     return {routine: recipe for module in modules for routine, recipe in module.recipes().items()}

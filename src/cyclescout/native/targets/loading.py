@@ -19,9 +19,13 @@ def load_target(name_or_path: str | Path) -> Target:
     return _load(locate("target", name_or_path, _BUILTIN), str(name_or_path), ())
 
 
+def builtin_target_names() -> list[str]:
+    return list(builtin_names(_BUILTIN))
+
+
 def builtin_targets() -> list[Target]:
     """The in-order cores first."""
-    return sorted(map(load_target, builtin_names(_BUILTIN)), key=lambda target: target.out_of_order is not None)
+    return sorted(map(load_target, builtin_target_names()), key=lambda target: target.out_of_order is not None)
 
 
 def target_from_table(table: Mapping[str, Any], source: str = "Target", *, folder: Path | None = None) -> Target:

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import pickle
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -17,7 +18,6 @@ from cyclescout.native.library import LIBRARY_FOLDER, PUBLIC_KEY, Part, source_h
 from cyclescout.native.targets import Target
 from cyclescout.native.toolchain.compiler import zig
 from cyclescout.native.toolchain.cross import BundledClang, Compiler, compiler_for
-from cyclescout.native.toolchain.elf import read_image
 from cyclescout.native.toolchain.host import c_sources
 from cyclescout.native.toolchain.image import Build, Image
 
@@ -64,13 +64,18 @@ def build_fingerprint(target: Target) -> str:
 
 def build_image(target: Target, sources: Sequence[Path], extra_flags: Sequence[str] = ()) -> Image:
     """Compile other C or assembly for the target, without caching. Its `elf` is the linked file."""
-    return _unpack(_build(_recipe(target, extra_flags), sources, _fresh_objects))
+    return _build(_recipe(target, extra_flags), sources, _fresh_objects)
 
 
 @lru_cache(maxsize=128)
 def _library_image(recipe: _Recipe, part: Part) -> Image:
     key = digest(source_hash(part), _recipe_digest(recipe))
-    image = _unpack(FileCache().fetch("builds", key, lambda: _build(recipe, c_sources(*part.folders), _cached_objects)))
+
+    def build() -> bytes:
+        return pickle.dumps(_build(recipe, c_sources(*part.folders), _cached_objects))
+
+    # Kept parsed, which spares each command the ELF reader. This cache holds code that gets loaded anyway.
+    image: Image = pickle.loads(FileCache().fetch("builds", key, build))
     if recipe.isa and any(section.is_writable for section in image.sections):
         raise BuildError("The library must have no writable globals.")
     return image
@@ -138,7 +143,9 @@ def _cached_objects(recipe: _Recipe, sources: Sequence[Path], folder: Path) -> l
 
 def _build(
     recipe: _Recipe, sources: Sequence[Path], compile_all: Callable[[_Recipe, Sequence[Path], Path], list[str]]
-) -> bytes:
+) -> Image:
+    from cyclescout.native.toolchain.elf import read_image
+
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         objects = compile_all(recipe, sources, folder)
@@ -149,26 +156,15 @@ def _build(
             recipe.compiler.link(recipe.isa, _LINKER_SCRIPT, objects, "image.elf", folder)
         else:
             zig("ld.lld", "--emit-relocs", "-shared", "-Bsymbolic", *objects, "-o", "image.elf", folder=folder)
-        packed = {
-            "elf": base64.b64encode((folder / "image.elf").read_bytes()).decode(),
-            "compiler": recipe.compiler.version,
-            "flags": recipe.flags,
-            "frame_bytes": _frame_bytes(folder),
-        }
-        return json.dumps(packed).encode()
+        image, reported = read_image((folder / "image.elf").read_bytes()), _frame_bytes(folder)
+    # GCC reports its clone `step.part.0` as `step.part`.
+    frames = {
+        name: reported.get(name, reported.get(re.sub(r"(\.\d+)?(#\d+)?$", "", name), 0)) for name in image.by_name
+    }
+    return replace(image, build=Build(recipe.compiler.version, recipe.flags, frames))
 
 
 def _frame_bytes(folder: Path) -> dict[str, int]:
     """From the compiler's reports. Static functions of one name all get the largest of their frames."""
     usage = [line.split("\t") for path in folder.glob("*.su") for line in path.read_text().splitlines()]
     return dict(sorted((place.rpartition(":")[2], int(size)) for place, size, _ in usage))
-
-
-def _unpack(packed: bytes) -> Image:
-    fields = json.loads(packed)
-    image, reported = read_image(base64.b64decode(fields["elf"])), fields["frame_bytes"]
-    # GCC reports its clone `step.part.0` as `step.part`.
-    frames = {
-        name: reported.get(name, reported.get(re.sub(r"(\.\d+)?(#\d+)?$", "", name), 0)) for name in image.by_name
-    }
-    return replace(image, build=Build(fields["compiler"], tuple(fields["flags"]), frames))

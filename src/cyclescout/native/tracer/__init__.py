@@ -10,6 +10,7 @@ import numpy as np
 from cyclescout.common.cache import digest, folder_digest
 from cyclescout.common.parallel import parallel_map
 from cyclescout.common.progress import Progress, silent
+from cyclescout.native import calls
 from cyclescout.native.calls import Run
 from cyclescout.native.library import LIBRARY_FOLDER, Part
 from cyclescout.native.tracer.engine import SIZE_BITS, read_site
@@ -25,7 +26,8 @@ KERNEL_SAMPLES = 6
 @cache
 def tracer_fingerprint() -> str:
     """A hash of the code that traces depend on."""
-    return digest(*(folder_digest(folder, ".c", ".h", ".py") for folder in (LIBRARY_FOLDER, Path(__file__).parent)))
+    folders = (folder_digest(folder, ".c", ".h", ".py") for folder in (LIBRARY_FOLDER, Path(__file__).parent))
+    return digest(*folders, Path(calls.__file__).read_bytes())
 
 
 def trace(

@@ -23,12 +23,12 @@ from cyclescout.explorer.keys.formats.found import (
     Found,
     MultiPrimeError,
     OtherAlgorithmError,
-    UnusableError,
     check_size,
     dh_group,
     rsa_key,
     rsa_public,
 )
+from cyclescout.explorer.keys.formats.unusable import UnusableError
 from cyclescout.explorer.keys.numbers import MAX_MODULUS_BITS
 from cyclescout.explorer.keys.rsa import RsaPublicKey
 

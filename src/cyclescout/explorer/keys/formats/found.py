@@ -11,19 +11,12 @@ from pydantic import ValidationError
 
 from cyclescout.common.documents import Model
 from cyclescout.explorer.keys.dh import DhGroup, ffdhe_group
+from cyclescout.explorer.keys.formats.unusable import UnusableError
 from cyclescout.explorer.keys.numbers import check_modulus_bits
 from cyclescout.explorer.keys.rsa import RsaKeyShape, RsaPrivateKey, RsaPublicKey
 
 ELLIPTIC = "elliptic-curve"
 _FACTORING_TRIES = 32
-
-
-class UnusableError(Exception):
-    """Why an object cannot be used, and what to bring instead. `private` marks a lone private key."""
-
-    def __init__(self, reason: str, *, private: bool = False) -> None:
-        super().__init__(reason)
-        self.private = private
 
 
 class DamagedError(UnusableError):

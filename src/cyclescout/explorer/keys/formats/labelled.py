@@ -11,12 +11,12 @@ from cyclescout.explorer.keys.formats.found import (
     Found,
     MultiPrimeError,
     OtherAlgorithmError,
-    UnusableError,
     attempt,
     check_size,
     dh_group,
     rsa_key,
 )
+from cyclescout.explorer.keys.formats.unusable import UnusableError
 from cyclescout.explorer.keys.numbers import MAX_MODULUS_BITS
 
 _LABELS = {

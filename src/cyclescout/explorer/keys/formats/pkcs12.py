@@ -9,7 +9,8 @@ from cryptography.hazmat.asn1 import TLV, decode_der
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, pkcs12
 
 from cyclescout.explorer.keys.formats.der import checked, fields_of, layout, number, read_object, read_private_info
-from cyclescout.explorer.keys.formats.found import EncryptedError, Found, OtherAlgorithmError, UnusableError, attempt
+from cyclescout.explorer.keys.formats.found import EncryptedError, Found, OtherAlgorithmError, attempt
+from cyclescout.explorer.keys.formats.unusable import UnusableError
 from cyclescout.explorer.keys.numbers import MAX_MODULUS_BITS
 
 _START = re.compile(rb"\x30(?:[\x10-\x80]|\x81.|\x82..|\x83...)\x02\x01\x03\x30", re.DOTALL)

@@ -14,12 +14,12 @@ from cyclescout.explorer.keys.formats.found import (
     EncryptedError,
     Found,
     OtherAlgorithmError,
-    UnusableError,
     attempt,
 )
 from cyclescout.explorer.keys.formats.labelled import labelled_keys
 from cyclescout.explorer.keys.formats.plain_text import plain_text
 from cyclescout.explorer.keys.formats.records import web_keys, xml_keys
+from cyclescout.explorer.keys.formats.unusable import UnusableError
 
 # PEM in base64 in a base64 configuration is as deep as keys get.
 _MAX_WRAPPINGS = 2
