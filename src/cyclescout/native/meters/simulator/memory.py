@@ -82,9 +82,10 @@ def _free_places(image: Image) -> Iterator[int]:
 class Memory:
     def __init__(self, image: Image) -> None:
         places = _free_places(image)
-        self.constants = Region(next(places), _DATA_BYTES, UC_PROT_READ)
-        self.buffers = Region(next(places), _DATA_BYTES, UC_PROT_READ | UC_PROT_WRITE)
-        self.stack = Region(next(places), STACK_BYTES, UC_PROT_READ | UC_PROT_WRITE)
+        # Staggered, or their first pages would share one slot of Unicorn's TLB and evict each other at every access.
+        self.constants = Region(next(places) + (144 << 10), _DATA_BYTES, UC_PROT_READ)
+        self.buffers = Region(next(places) + (176 << 10), _DATA_BYTES, UC_PROT_READ | UC_PROT_WRITE)
+        self.stack = Region(next(places) + (192 << 10), STACK_BYTES, UC_PROT_READ | UC_PROT_WRITE)
         exit_page = Region(next(places), PAGE_BYTES, UC_PROT_READ | UC_PROT_EXEC)
         self.exit_address = exit_page.start + 16
         """Where a call returns to: the run ends there. Unicorn looks at the byte before it, too."""

@@ -39,10 +39,11 @@ void on_block(uc_engine *engine, uint64_t address, uint32_t size, void *context)
 
 static uint64_t register_value(machine *self, uint16_t number)
 {
-    uint64_t value = 0;
+    /* In halves: a 32-bit core writes only one, and a load that spans two stores would wait for both to retire. */
+    _Alignas(uint64_t) volatile uint32_t halves[2] = {0, 0};
     if (number)
-        uc_reg_read(self->engine, number, &value);
-    return value;
+        uc_reg_read(self->engine, number, (uint32_t *)halves);
+    return halves[0] | (uint64_t)halves[1] << 32;
 }
 
 /* The address comes from the registers, because a memory hook makes Unicorn miscompute loads inside an IT block. */
