@@ -128,7 +128,7 @@ def latency(bench: Bench) -> Iterator[Figure]:
 
 def second_worker(bench: Bench) -> Iterator[Figure]:
     """Every member has a seed of its own, so none finds its traces in a cache."""
-    cores, member_count, seconds = sorted(os.sched_getaffinity(0)), max(2, round(16 * SCALE)), []
+    cores, member_count, seconds = sorted(os.sched_getaffinity(0)), max(2, round(40 * SCALE)), []
     bench.stack.start("api")
 
     def run_batch(first_seed: int, count: int) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from math import prod
+from operator import le
 from typing import Literal
 
 from cyclescout.native.tracer.traces import COUNT_COLUMNS, Shape
@@ -102,7 +102,7 @@ class Macromodel:
     held_out: HeldOutError | None = None
 
     def covers(self, shape: Shape) -> bool:
-        return all(low <= size <= high for low, size, high in zip(self.smallest, shape, self.largest, strict=True))
+        return len(shape) == len(self.sizes) and all(map(le, (*self.smallest, *shape), (*shape, *self.largest)))
 
     def region_of(self, shape: Shape) -> Region:
         sizes = dict(zip(self.sizes, shape, strict=True))
@@ -112,9 +112,11 @@ class Macromodel:
         """The cycles of a call, then of each event, in the columns of a trace."""
         sizes = dict(zip(self.sizes, shape, strict=True))
         prices = [0.0] * COUNT_COLUMNS
-        for term in self.region_of(shape).terms:
-            column = 1 + self.events.index(term.event) if term.event else 0
-            prices[column] += term.coefficient * prod(factor.of(sizes) for factor in term.factors)
+        for term in (self.region_of(shape) if len(self.regions) > 1 else self.regions[0]).terms:
+            price = term.coefficient
+            for factor in term.factors:
+                price *= factor.of(sizes)
+            prices[1 + self.events.index(term.event) if term.event else 0] += price
         return prices
 
 

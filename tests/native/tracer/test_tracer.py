@@ -91,6 +91,24 @@ def test_sampled_exponentiations_keep_the_cache_hits_of_blocks_whose_powers_recu
     assert sampled.tolist() == pytest.approx(exact.tolist(), abs=2)
 
 
+@pytest.mark.parametrize("scan", ["left-to-right", "right-to-left"])
+def test_a_sampled_exponentiation_enters_its_own_block_and_counts_the_rest_once(scan):
+    key, message = key_of(512, Random(1).getrandbits(250) | 1 << 249), Random(2).randbytes(32)
+
+    def run(limbs):
+        blocks = [int.from_bytes(message[at : at + 4 * limbs]) for at in range(0, 32, 4 * limbs)]
+        expected = b"".join(int(powmod(block, key.exponent, key.n)).to_bytes(key.n_bytes) for block in blocks)
+        program = RsaProgram(multiplier(2, 32, False), scan, "none", limbs, False)
+        return program.run(key, Constant(message), Buffer(len(expected)), expected)
+
+    def outer(traces):
+        found = counts(traces, run=1).items()
+        return {cell: row for cell, row in found if "modexp" in f"{cell}" or "enter" in f"{cell}"}
+
+    runs = [run(8), run(2)]
+    assert outer(trace(runs)) == outer(trace(runs, exact=True)) != {}
+
+
 def test_a_wrong_result_fails_the_run():
     run = rsa_run(key_of(256), [7])
     with pytest.raises(MismatchError, match="the run gave a wrong result when run natively"):

@@ -16,7 +16,8 @@
  *
  *     CS_TRACE_KERNEL((sizes), (events), contract);    its result is plain arithmetic on its operands
  *     CS_TRACE_SHARED((sizes), (events), spans...);    the spans are all that it reads and all that it leaves
- *     CS_TRACE_POWER((events), power, spans...);       a shared routine whose result is a modular power
+ *     CS_TRACE_POWER((events), power, spans...);       a shared routine whose result is a modular power; once it has
+ *                                                      read its base, it says CS_TRACE_REST_OF_POWER
  *
  * On a target, all of these compile to nothing.
  */
@@ -46,6 +47,7 @@
 #define CS_TRACE_KERNEL(sizes, events, contract) ((void)0)
 #define CS_TRACE_SHARED(sizes, events, ...) ((void)0)
 #define CS_TRACE_POWER(events, power, ...) ((void)0)
+#define CS_TRACE_REST_OF_POWER() ((void)0)
 #define CS_COUNT(event, times) ((void)0)
 #endif
 

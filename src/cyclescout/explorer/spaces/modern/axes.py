@@ -9,6 +9,7 @@ from cyclescout.native.library.ring_kernels import KERNELS, PORTABLE
 from cyclescout.native.library.ring_methods import PRODUCTS, REDUCTIONS, ring_method
 
 _KERNEL_AXES = ("limb_bits", "kernel", "rows", "unroll")
+_MULTIPLIER_AXES = (*_KERNEL_AXES, "product", "squaring", "reduction")
 _KERNELS = {(each.limb_bits, each.instructions.name, each.rows, each.unroll): each for each in KERNELS}
 _RARE_EXPONENTIATIONS = ("sliding2", "sliding3", "sliding4", "sliding6")
 
@@ -118,7 +119,7 @@ def conflict(given: Parameters) -> str | None:
     """Why these values, which may be those of the first axes only, select no program."""
     if "blinding" in given and given["blinding"] == "yes" and given["crt"] == "none":
         return "blinding works modulo each prime, so it needs CRT"
-    return _multiplier_conflict(*(given[axis.name] for axis in AXES[:7] if axis.name in given))
+    return _multiplier_conflict(*map(given.__getitem__, _MULTIPLIER_AXES[: len(given)]))
 
 
 @cache

@@ -15,8 +15,9 @@ from cyclescout.native.calls import Buffer, Constant, Record, Run
 from cyclescout.native.library.numbers import LIMB_BYTES
 from cyclescout.native.library.rsa_programs import RsaExponentiation
 
-_LITTLE_WORK = 4096
-"""Bytes of data times bits of exponent. Up to this, sampling the kernels takes longest, so all blocks share samples."""
+_LITTLE_DATA_BYTES = 256
+"""Up to this, taking the samples is most of the work, so all sizes of block share theirs."""
+_SHORT_EXPONENT_BITS = 192
 
 
 class RsaBlocksTask:
@@ -52,13 +53,14 @@ class RsaBlocksTask:
 
     def affinity(self, configuration: Configuration) -> tuple[float, Hashable]:
         program = program_of(configuration)
-        bits, kind = self._key.exponent.bit_length(), (program.scan, program.crt == "none")
-        if self.data_bytes * bits <= _LITTLE_WORK:
-            is_montgomery = program.multiplier.method.digit_bits > 0
-            return is_montgomery, (*kind, is_montgomery)
-        blocks = -(-self.data_bytes // (program.block_limbs * LIMB_BYTES))
-        # The first block takes as long as all of eight others that are sampled.
-        return bits * (blocks + 8) * (2 if program.crt == "none" else 1), (program.block_limbs, *kind)
+        kind = program.scan, program.crt == "none"
+        if self.data_bytes > _LITTLE_DATA_BYTES:
+            return 1 / program.block_limbs, (*kind, program.block_limbs)
+        if self._key.exponent.bit_length() > _SHORT_EXPONENT_BITS:
+            return program.crt == "none", kind
+        # Short exponentiations all run, and the forms of residue have no value in common.
+        is_montgomery = program.multiplier.method.digit_bits > 0
+        return 2 * is_montgomery + (program.crt != "none"), (*kind, is_montgomery)
 
     def concerns(self, configuration: Configuration) -> list[Concern]:
         return concerns_of(self._stage, configuration.parameters)

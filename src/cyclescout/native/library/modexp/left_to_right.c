@@ -7,6 +7,7 @@ CS_ROUTINE void cs_modexp_left_to_right(cs_limb *r, const cs_limb *base, size_t 
     cs_multiply *multiply = m->multiplier->multiply;
     cs_limb *x = scratch, *rest = scratch + m->limbs;
     m->multiplier->enter(x, base, base_limbs, m, rest);
+    CS_TRACE_REST_OF_POWER();
     cs_mp_copy(r, x, m->limbs);
     for (size_t bit = cs_number_top_bit(exponent); bit--;) {
         CS_COUNT(squarings, 1);

@@ -7,6 +7,7 @@ CS_ROUTINE void cs_modexp_right_to_left(cs_limb *r, const cs_limb *base, size_t 
     cs_multiply *multiply = m->multiplier->multiply;
     cs_limb *x = scratch, *rest = scratch + m->limbs;
     m->multiplier->enter(x, base, base_limbs, m, rest);
+    CS_TRACE_REST_OF_POWER();
     size_t bit = 0;
     for (; !cs_number_bit(exponent, bit); bit++) {
         CS_COUNT(trailing_zeros, 1);

@@ -1,41 +1,52 @@
 /* Samples long exponentiations. */
 #include "tracer.h"
 
-enum { REMEMBERED_RESIDUES = 1 << 10 };
+enum { REMEMBERED_RESIDUES = 1 << 10, WINDOW_BITS = 5 };
 
 typedef struct {
     bool recurs;
     uint64_t words[];
 } power_value;
 
-/* By the binary method on Montgomery's residues. True if one came twice, as they do for 0, 1 and -1. */
+static void multiply(uint64_t *r, const uint64_t *a, const uint64_t *b, const fast_modulus *m)
+{
+    uint64_t t[2 * FAST_MAX_WORDS];
+    fast_product(t, (const uint32_t *)a, (const uint32_t *)b, m->limbs);
+    fast_montgomery_reduction(r, (const uint32_t *)t, m);
+}
+
+/* x 2^(32 shift_limbs), in twice the modulus's length. */
+static const uint32_t *placed(uint64_t *t, const void *x, size_t limbs, size_t shift_limbs, const fast_modulus *m)
+{
+    memset(t, 0, 2 * m->words * sizeof *t);
+    memcpy((uint32_t *)t + shift_limbs, x, limbs * sizeof(uint32_t));
+    return (const uint32_t *)t;
+}
+
+/* With a fixed window, on Montgomery's residues. True if one came twice, as they do for 0, 1 and -1. */
 static bool raise(uint64_t *r, const trace_power *power, const fast_modulus *m)
 {
-    uint64_t x[FAST_MAX_WORDS], t[2 * FAST_MAX_WORDS] = {0}, seen[REMEMBERED_RESIDUES] = {0};
-    uint32_t *t_limbs = (uint32_t *)t;
-    const uint32_t *r_limbs = (const uint32_t *)r;
-    size_t n = power->limbs, bytes = n * sizeof(uint32_t);
-    memcpy(t, power->base, power->base_limbs * sizeof(uint32_t));
-    fast_remainder(x, t_limbs, m);
-    memset(t, 0, bytes);
-    memcpy(t_limbs + n, x, bytes);
-    fast_remainder(x, t_limbs, m);
-    memcpy(r, x, bytes);
+    uint64_t table[1 << WINDOW_BITS][FAST_MAX_WORDS], t[2 * FAST_MAX_WORDS], seen[REMEMBERED_RESIDUES] = {0};
+    size_t n = m->limbs;
+    fast_remainder(r, placed(t, power->base, power->base_limbs, 0, m), m);
+    fast_remainder(table[1], placed(t, r, n, n, m), m);
+    for (unsigned i = 2; i < 1 << WINDOW_BITS; i++)
+        multiply(table[i], table[i - 1], table[1], m);
+    memcpy(r, table[1], m->words * sizeof *r);
 
     bool recurs = false;
+    unsigned window = 0;
     for (size_t bit = power->exponent_bits - 1; bit--;) {
-        fast_product(t, r_limbs, r_limbs, n);
-        fast_montgomery_reduction(r, t_limbs, m);
-        if (power->exponent[bit / 32] >> bit % 32 & 1) {
-            fast_product(t, r_limbs, (const uint32_t *)x, n);
-            fast_montgomery_reduction(r, t_limbs, m);
+        multiply(r, r, r, m);
+        window = window << 1 | (power->exponent[bit / 32] >> bit % 32 & 1);
+        if (bit % WINDOW_BITS == 0 && window) {
+            multiply(r, r, table[window], m);
+            window = 0;
         }
         recurs |= seen[r[0] % REMEMBERED_RESIDUES] == r[0];
         seen[r[0] % REMEMBERED_RESIDUES] = r[0];
     }
-    memcpy(t, r, bytes);
-    memset(t_limbs + n, 0, bytes);
-    fast_montgomery_reduction(r, t_limbs, m);
+    fast_montgomery_reduction(r, placed(t, r, n, 0, m), m);
     return recurs;
 }
 
@@ -70,15 +81,39 @@ trace_sharing trace_enter_power(const trace_site *site, const trace_power *power
         return trace_enter_shared(site, 0, spans, span_count);
 
     size_t length = power->keeps_base_short ? significant_bytes(power->base, power->base_limbs) : 0;
-    uint64_t key = fold(fold((uintptr_t)site, (uintptr_t)power->method) + operands, power->base_limbs << 32 | length);
-    trace_node **sample = store_find(&tracing->trees, key);
-    if (sample) {
-        tree_add_link(0, *sample)->counts[0] = 1;
-        memcpy(power->result, known->words, power->limbs * sizeof *power->result);
-        return (trace_sharing){0};
+    uint64_t key = fold(fold((uintptr_t)site, (uintptr_t)power->method) + operands, length);
+    trace_node *root = tree_add_root(site, 0);
+    power_sample *sample = store_find(&tracing->trees, key);
+    if (!sample) {
+        sample = tree_add(key, sizeof *sample);
+        sample->root = root;
     }
-    /* With no spans it is not kept as shared work, which nothing would ask for. */
-    trace_node *root = *(trace_node **)tree_add(key, sizeof root) = tree_add_root(site, 0);
+    tracing->power = (sampled_power){sample, power->result, known->words, power->limbs * sizeof *power->result};
     tree_add_link(0, root)->counts[0] = 1;
+    /* With no spans it is not kept as shared work, which nothing would ask for. */
     return (trace_sharing){.node = tree_enter_root(root)};
+}
+
+bool trace_skips_power(void)
+{
+    sampled_power power = tracing->power;
+    if (!power.sample)
+        return false;
+    tracing->power.sample = NULL;
+    trace_node *own = trace_current;
+    const trace_node *sampled = power.sample->root;
+    if (own == sampled) {
+        power.sample->before = own->children;
+        return false;
+    }
+    memcpy(own->counts, sampled->counts, sizeof own->counts);
+    /* The newest child comes first. Each copy shares what lies below it. */
+    for (const trace_node *child = sampled->children; child != power.sample->before; child = child->sibling) {
+        trace_node *copy = tree_add_root(NULL, 0);
+        *copy = *child;
+        copy->sibling = own->children;
+        own->children = copy;
+    }
+    memcpy(power.result, power.value, power.bytes);
+    return true;
 }

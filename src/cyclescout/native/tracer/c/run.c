@@ -77,6 +77,7 @@ int tracer_run(tracer *self, const step *steps, size_t step_count, unsigned samp
     self->outcome.cell_count = self->outcome.entry_count = self->outcome.finished_runs = 0;
     self->samples = samples;
     self->sample.site = NULL;
+    self->power.sample = NULL;
     self->modulus = NULL;
 
     switch (setjmp(self->abandon)) {

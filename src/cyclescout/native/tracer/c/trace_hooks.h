@@ -7,9 +7,9 @@
  * - A shared routine runs once for each distinct input. Later calls copy what it left, which is exact.
  * - A kernel really runs only for the first few calls of each shape, and is checked against fast arithmetic. Later
  *   calls take their value from that arithmetic, and count as the average of those samples.
- * - A power is a shared routine that, where its exponent is long, really runs for the first base only. Later calls
- *   take their value from fast arithmetic, and count as that one. A base whose powers recur always runs, since it
- *   would hit caches.
+ * - A power is a shared routine that, where its exponent is long, really runs to its end for the first base only.
+ *   Later calls stop at CS_TRACE_REST_OF_POWER, take their value from fast arithmetic, and count the rest as that one
+ *   did. A base whose powers recur always runs, since it would hit caches.
  */
 #ifndef TRACE_HOOKS_H
 #define TRACE_HOOKS_H
@@ -118,6 +118,9 @@ typedef struct {
 trace_sharing trace_enter_power(const trace_site *site, const trace_power *power, const trace_span *spans,
                                 size_t span_count);
 
+/* True if the result is now in place. */
+bool trace_skips_power(void);
+
 #define TRACE_UNWRAP(...) __VA_ARGS__
 #define TRACE_PACK_3(a, b, c, ...)                                                                                     \
     ((uint64_t)(a + 0) | (uint64_t)(b) << TRACE_SIZE_BITS | (uint64_t)(c) << 2 * TRACE_SIZE_BITS)
@@ -166,6 +169,9 @@ trace_sharing trace_enter_power(const trace_site *site, const trace_power *power
 
 #define CS_TRACE_SHARED(sizes, events, ...) TRACE_SHARE(sizes, events, trace_enter_shared, TRACE_PACK sizes, __VA_ARGS__)
 #define CS_TRACE_POWER(events, power, ...) TRACE_SHARE((), events, trace_enter_power, &(power), __VA_ARGS__)
+#define CS_TRACE_REST_OF_POWER()                                                                                       \
+    if (trace_skips_power())                                                                                           \
+    return
 
 /* A shared routine's spans. A constant never changes, so its address stands for its content. */
 #define CS_CONSTANT(pointer) {pointer, 0, SPAN_IDENTIFIES}

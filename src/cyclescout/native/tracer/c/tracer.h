@@ -31,6 +31,18 @@ typedef struct {
     const trace_site *failed_kernel;
 } trace_outcome;
 
+typedef struct {
+    const trace_node *root;
+    const trace_node *before; /* the newest of its children that stand before CS_TRACE_REST_OF_POWER */
+} power_sample;
+
+typedef struct {
+    power_sample *sample; /* null unless a sampled power has yet to reach that point */
+    uint32_t *result;
+    const uint64_t *value;
+    size_t bytes;
+} sampled_power;
+
 /* The kinds of arithmetic after these are composed of them. */
 enum { VALUE_STORES = REMAINDER + 1 };
 
@@ -50,6 +62,7 @@ typedef struct {
         const uint32_t *result, *expected;
         size_t bytes;
     } sample;
+    sampled_power power;
     const fast_modulus *modulus; /* the last one used */
     jmp_buf abandon;
 } tracer;
