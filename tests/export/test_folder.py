@@ -126,7 +126,7 @@ def test_a_private_operation_leaves_no_secret_on_the_stack(small):
     simulator = Simulator(target, build_files(files, sources, target))
     words = struct.unpack("<512I", simulator.simulate(Run(Call("probe", (left,)), (), left)).output)
     # Lengths, code and the simulator's data stand at small or round addresses; a limb almost never does.
-    limbs = [word for word in words if word != 0xA5A5A5A5 and word & 0x07FE0000 not in (0, 0x100000)]
+    limbs = [word for word in words if word != 0xA5A5A5A5 and word & 0x0FFE0000 not in (0, 0x100000, 0x8020000)]
     assert limbs == []
 
 

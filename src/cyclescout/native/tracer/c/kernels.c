@@ -100,7 +100,8 @@ trace_node *trace_enter_kernel(const trace_site *site, uint64_t sizes, const tra
     link->counts[0]++;
 
     size_t bytes = (contract->arithmetic == PRODUCT ? 2 : 1) * contract->limbs * sizeof(uint32_t);
-    if (link->linked->counts[0] >= self->samples) {
+    /* The corrections of a long division vary far more than anything else does. */
+    if (link->linked->counts[0] >= self->samples * (contract->arithmetic == REMAINDER ? 8 : 1)) {
         memcpy(contract->result, known->words, bytes);
         return NULL;
     }
