@@ -1,7 +1,7 @@
 """Stored explorations: writing one, and reading as much of it as is needed."""
 
 from dataclasses import asdict, dataclass, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -10,7 +10,7 @@ from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from cyclescout.app.errors import ConflictError, NotFoundError
 from cyclescout.app.storage.calibrations import load_models
-from cyclescout.app.storage.jobs import Job, is_id, job_fields, job_row, new_job_row
+from cyclescout.app.storage.jobs import Job, add_succeeded_job, is_id, job_fields, job_row, succeeded_job_row
 from cyclescout.app.storage.listings import StageWinner
 from cyclescout.app.storage.packing import LinePacker, Packer, with_version, without_version
 from cyclescout.app.storage.paging import Page
@@ -46,11 +46,7 @@ def save_exploration(session: Session, *, result: Exploration, started_at: datet
     spec = ExplorationSpec.model_validate(
         {"workload": made_from.workload, "target": made_from.target, "options": made_from.options}
     )
-    row = new_job_row(spec)
-    row.status, row.attempts, row.finished_at = "succeeded", 1, datetime.now(UTC)
-    row.created_at = row.started_at = started_at or row.created_at
-    session.add(row)
-    session.flush()
+    row = add_succeeded_job(session, spec, started_at)
     save_result(session, job_id=row.id, result=result)
     return StoredExploration(**job_fields(row), result=result)
 
@@ -81,10 +77,7 @@ def save_result(session: Session, *, job_id: str, result: Exploration) -> None:
 
 def load_summary(session: Session, *, exploration_id: str) -> StoredExploration:
     """Winners, totals and provenance, without rankings, call graphs or models."""
-    row = job_row(session, exploration_id, "exploration")
-    if row.status != "succeeded":
-        reason = f" {row.error}" if row.error else ""
-        raise ConflictError(f"The exploration {row.id} has no result: its status is {row.status}.{reason}")
+    row = succeeded_job_row(session, exploration_id, "exploration")
     summary = _still_there(session.scalar(select(ExplorationRow.summary).where(ExplorationRow.id == row.id)))
     return StoredExploration(**job_fields(row), result=_EXPLORATION.unpack(summary))
 

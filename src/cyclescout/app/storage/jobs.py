@@ -63,6 +63,24 @@ def is_id(text: str) -> bool:
     return re.fullmatch(r"[0-9a-f]{1,32}", text) is not None
 
 
+def succeeded_job_row(session: Session, job_id: str, kind: Kind) -> JobRow:
+    row = job_row(session, job_id, kind)
+    if row.status != "succeeded":
+        reason = f" {row.error}" if row.error else ""
+        raise ConflictError(f"The {kind} {row.id} has no result: its status is {row.status}.{reason}")
+    return row
+
+
+def add_succeeded_job(session: Session, spec: Spec, started_at: datetime | None) -> JobRow:
+    """For a result that was computed outside the queue."""
+    row = new_job_row(spec)
+    row.status, row.attempts, row.finished_at = "succeeded", 1, datetime.now(UTC)
+    row.created_at = row.started_at = started_at or row.created_at
+    session.add(row)
+    session.flush()
+    return row
+
+
 def new_job_row(spec: Spec) -> JobRow:
     row = JobRow(
         id=new_id(), kind=spec.kind, status="queued", created_at=datetime.now(UTC), spec=SPEC.pack(spec), attempts=0

@@ -1,15 +1,15 @@
 """Stored studies."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from pydantic import TypeAdapter
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from cyclescout.app.errors import ConflictError, NotFoundError
-from cyclescout.app.storage.jobs import Job, job_fields, job_row, new_job_row
+from cyclescout.app.errors import NotFoundError
+from cyclescout.app.storage.jobs import Job, add_succeeded_job, job_fields, job_row, succeeded_job_row
 from cyclescout.app.storage.packing import Packer
 from cyclescout.app.storage.paging import Page
 from cyclescout.app.storage.specs import StudySpec
@@ -41,11 +41,7 @@ class StudyListing(Job):
 
 def save_study(session: Session, *, spec: StudySpec, result: Study, started_at: datetime | None = None) -> StoredStudy:
     """Store one that was computed outside the queue, as a job that has succeeded."""
-    row = new_job_row(spec)
-    row.status, row.attempts, row.finished_at = "succeeded", 1, datetime.now(UTC)
-    row.created_at = row.started_at = started_at or row.created_at
-    session.add(row)
-    session.flush()
+    row = add_succeeded_job(session, spec, started_at)
     save_study_result(session, job_id=row.id, result=result)
     return StoredStudy(**job_fields(row), result=result)
 
@@ -55,10 +51,7 @@ def save_study_result(session: Session, *, job_id: str, result: Study) -> None:
 
 
 def load_study(session: Session, *, study_id: str) -> StoredStudy:
-    row = job_row(session, study_id, "study")
-    if row.status != "succeeded":
-        reason = f" {row.error}" if row.error else ""
-        raise ConflictError(f"The study {row.id} has no result: its status is {row.status}.{reason}")
+    row = succeeded_job_row(session, study_id, "study")
     if (packed := session.scalar(select(StudyRow.result).where(StudyRow.id == row.id))) is None:
         raise NotFoundError("The study has just been deleted.")
     return StoredStudy(**job_fields(row), result=_STUDY.unpack(packed))
