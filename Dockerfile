@@ -8,6 +8,8 @@ RUN python -m venv /opt/cyclescout \
 
 FROM python:3.11-slim-bookworm
 COPY --from=build /opt/cyclescout /opt/cyclescout
+# pg_dump, for the backup before an upgrade. It must be no older than the server in docker-compose.yml.
+RUN apt-get update && apt-get install --yes --no-install-recommends postgresql-client-15 && rm -r /var/lib/apt/lists/*
 RUN useradd --uid 10001 --create-home --home-dir /var/lib/cyclescout cyclescout
 ENV PATH=/opt/cyclescout/bin:$PATH CYCLESCOUT_HOME=/var/lib/cyclescout
 USER 10001

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from benchmarks.figures import Figure
 from cyclescout.common.parallel import parallel_map
 from cyclescout.explorer import BoardFacts, Options, explore, import_logs, load_target, load_workload, plan_bench
-from cyclescout.explorer.candidates import list_candidates
+from cyclescout.explorer.pipeline.candidates import list_candidates
 from cyclescout.native.toolchain.firmware import library_image
 from tests.support.boards import log_from_rtl
 from tests.support.rtl import run_on_rtl
@@ -38,6 +38,6 @@ def _errors_percent(workload, board) -> list[float]:
         rows = (row for row in best.values() if row is stage.winner or row.cycles < AFFORDABLE_CYCLES)
         work += [(row.estimated_cycles, candidates.runs[row.program]) for row in rows]
     return parallel_map(
-        lambda each: 100 * abs(each[0] / run_on_rtl("ibex", library_image(target, each[1].part), each[1]).cycles - 1),
+        lambda each: 100 * abs(each[0] / run_on_rtl("ibex", library_image(target, each[1].build), each[1]).cycles - 1),
         work,
     )

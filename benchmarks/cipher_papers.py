@@ -1,4 +1,4 @@
-"""The figures that docs/cipher-papers.md sets beside the papers', and bitsliced DES against OpenSSL's."""
+"""The figures that docs/papers.md sets beside the papers', and bitsliced DES against OpenSSL's."""
 
 import ctypes
 from collections.abc import Iterator
@@ -6,8 +6,8 @@ from ctypes.util import find_library
 from random import Random
 
 from benchmarks.figures import Figure
-from cyclescout.explorer.swipe import sweep_swipe
-from cyclescout.native.library.symmetric import primitives
+from cyclescout.families.ciphers.swipe import sweep_swipe
+from cyclescout.families.ciphers.symmetric import primitives
 from cyclescout.native.meters.host import HostMeter
 from cyclescout.native.meters.host.stopwatch import packed, read
 from cyclescout.native.meters.simulator import Simulator

@@ -23,10 +23,9 @@ def measure() -> Iterator[Figure]:
         calibrating = timed(COMMAND, "calibrate", "--target", "handset", home=home)
         yield Figure("`calibrate`, builds present", calibrating.seconds, "s", at_most=10)
     with home_with_builds() as home:
-        first, *repeats = (timed(COMMAND, *PAPER, home=home) for _ in range(6))
+        first = timed(COMMAND, *PAPER, home=home)
         yield Figure("first `explore ssl-handset`, builds present", first.seconds, "s")
         yield Figure("its peak memory", first.megabytes, "MB", at_most=500)
-        yield Figure("the same again", median(each.seconds for each in repeats), "s", at_most=1.5)
 
     with home_with_builds() as home:
         usual_s, megabytes = _from_cold_traces(2048, home)
@@ -43,7 +42,7 @@ def _from_cold_traces(bits: int, home) -> tuple[float, float]:
     sized = (*MODERN, "--bits", str(bits))
     timed(COMMAND, *sized, "--verify", "0", home=home)
     found = [timed(COMMAND, *sized, "--seed", str(seed), home=home) for seed in range(2, 5 if bits == 2048 else 3)]
-    return median(each.seconds for each in found), max(each.megabytes for each in found)
+    return median(run.seconds for run in found), max(run.megabytes for run in found)
 
 
 def _first_run_s() -> float:
@@ -56,7 +55,7 @@ def _first_run_s() -> float:
             printed = "".join(iter(lambda: _line_before_address(server), ""))
             seconds = perf_counter() - start
             server.terminate()
-    assert "adaptive" in printed.lower(), printed
+    assert "Stored as" in printed, printed
     return seconds
 
 

@@ -41,7 +41,11 @@ def _visit(browser, site: Site, exploration_id: str) -> tuple[float, float, floa
 def measure() -> Iterator[Figure]:
     calibrations = []
     paper = explore("ssl-handset", "handset", on_calibration=calibrations.append)
-    with TemporaryDirectory() as folder, Site(Path(folder)) as site, chromium(shutil.which("chromium")) as browser:
+    with (
+        TemporaryDirectory() as folder,
+        Site(Path(folder)) as site,
+        chromium(shutil.which("chromium-headless-shell")) as browser,
+    ):
         small, large = (store(site.service, each, calibrations) for each in (paper, enlarged(paper, ROWS)))
         visits = [_visit(browser, site, large) for _ in range(_VISITS)]
         usable, charts, filtering = zip(*visits, strict=True)

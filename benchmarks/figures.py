@@ -23,4 +23,4 @@ class Figure:
 
     def __str__(self) -> str:
         number = f"{self.value:,.0f}" if abs(self.value) >= 1000 else f"{self.value:.3g}"
-        return f"| {self.what} | {number} {self.unit} | {self.goal}{' MISSED' * self.is_missed} |"
+        return f"| {self.what} | {number} {self.unit} | {self.goal}{' MISSED' if self.is_missed else ''} |"

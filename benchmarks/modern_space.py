@@ -16,10 +16,11 @@ from cyclescout.common.cache import FileCache
 from cyclescout.common.parallel import parallel_map
 from cyclescout.common.progress import silent
 from cyclescout.explorer import Options, explore, load_target, load_workload
-from cyclescout.explorer.calibration import Calibrations
-from cyclescout.explorer.candidates import list_candidates
-from cyclescout.explorer.priced import price
-from cyclescout.explorer.traced import traced_stage
+from cyclescout.explorer.pipeline.candidates import list_candidates
+from cyclescout.explorer.pipeline.costing.priced import price
+from cyclescout.explorer.pipeline.costing.traced import traced_stage
+from cyclescout.explorer.platforms.calibration import Calibrations
+from cyclescout.explorer.platforms.kinds import platform_of
 from cyclescout.native.meters.simulator import Simulator
 
 SAMPLE = 200
@@ -41,13 +42,13 @@ def compare_sample(target, options, sample, workload="rsa", stage=-1):
     drawn = Random(f"{target.name} {options.bits}").sample(sorted(listed.programs), sample)
     chosen = replace(listed, configurations=tuple(listed.programs[program] for program in drawn))
     traced = traced_stage(chosen, cache, exact=False)
-    calibration = Calibrations(simulator, cache, silent).covering(chosen.space, chosen.task.key_bits, traced.traces)
-    estimates = price(traced, calibration, target, simulator.image_of(chosen.space.part)).estimates
+    calibration = Calibrations(simulator, cache, silent).covering(chosen.space, chosen.parameter_set, traced.traces)
+    estimates = price(traced, calibration, platform_of(target)).estimates
 
     def compare(program):
         found, estimate = simulator.simulate(chosen.runs[program], _CYCLE_LIMIT), estimates[program]
         peak_bytes = found.stack_bytes + found.workspace_bytes
-        return Comparison(100 * (estimate.cycles / found.cycles - 1), 100 * (estimate.ram_bytes / peak_bytes - 1))
+        return Comparison(100 * (estimate.mean_cycles / found.cycles - 1), 100 * (estimate.ram_bytes / peak_bytes - 1))
 
     return dict(zip(drawn, parallel_map(compare, drawn), strict=True))
 

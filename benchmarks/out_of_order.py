@@ -14,7 +14,7 @@ from time import process_time
 from benchmarks.figures import Figure
 from cyclescout.common.parallel import parallel_map
 from cyclescout.explorer import Options, explore, load_target, load_workload
-from cyclescout.explorer.candidates import list_candidates
+from cyclescout.explorer.pipeline.candidates import list_candidates
 from cyclescout.native.meters.simulator import Simulator
 from tests.support.micro_kernels import KERNELS, simulated_cycles
 

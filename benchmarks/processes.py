@@ -37,8 +37,10 @@ class Timed:
         return json.loads(self.printed)
 
 
-def timed(*command: str | Path, home: Path | None = None) -> Timed:
+def timed(*command: str | Path, home: Path | None = None, source: Path | None = None) -> Timed:
+    """With `source`, the package is imported from that folder."""
     environment = os.environ | {"CYCLESCOUT_HOME": str(home or home_folder())}
+    environment |= {"PYTHONPATH": str(source)} if source else {}
     done = subprocess.run([sys.executable, "-c", _TIMER, *command], env=environment, capture_output=True, text=True)
     if done.returncode:
         raise RuntimeError(done.stderr)

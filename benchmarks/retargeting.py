@@ -10,10 +10,11 @@ from time import perf_counter
 
 from benchmarks.figures import Figure
 from benchmarks.processes import COMMAND, home_with_builds, timed
+from cyclescout.common.cache import FileCache
 from cyclescout.common.parallel import core_count
+from cyclescout.common.progress import silent
 from cyclescout.explorer import Options, explore, load_target, load_workload
-from cyclescout.explorer.calibration import calibrate_space
-from cyclescout.explorer.exploration import build
+from cyclescout.explorer.platforms.kinds import platform_of
 from cyclescout.explorer.spaces import SPACES
 
 WORKLOAD = "ssl-handset"
@@ -27,7 +28,8 @@ def measure() -> Iterator[Figure]:
     explore(workload, "handset", options)
     milliseconds = []
     for target in map(load_target, OTHER_TARGETS):
-        calibrate_space(SPACES[workload.stages[0].space], build(target))
+        space = SPACES[workload.stages[0].space]
+        platform_of(target).calibration(space, None, FileCache(), silent)
         start = perf_counter()
         explore(workload, target, options)
         milliseconds.append(1000 * (perf_counter() - start))

@@ -51,13 +51,12 @@ def _explored(name: str, is_large: bool, seed: int) -> int:
 if __name__ == "__main__":
     from random import randrange
 
-    from cyclescout.explorer.exploration import build
+    from cyclescout.explorer.platforms.kinds import platform_of
     from cyclescout.explorer.spaces import SPACES
-    from cyclescout.native.targets import load_target
 
     kind, size = sys.argv[1:]
     space, target = ("modern", "cortex-m4") if kind == "configurations" else ("rsa-blocks", "handset")
-    build(load_target(target), parts=[SPACES[space].part])
+    platform_of(target).compile([SPACES[space].build])
     amounts = []
     # A seed that no cache has seen.
     taken = seconds(lambda: amounts.append(_explored(kind, size == "large", randrange(10**9))))

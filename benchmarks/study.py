@@ -12,7 +12,7 @@ from time import perf_counter
 from pydantic import TypeAdapter
 
 from benchmarks.figures import Figure
-from cyclescout.explorer.study import Study
+from cyclescout.explorer.study.results import Study
 
 
 def _cold_study() -> tuple[Study, float]:

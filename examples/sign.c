@@ -1,73 +1,43 @@
 /*
- * Signs with the code that docs/tutorial.md exports:  sign KEY DIGEST > SIGNATURE
+ * Signs standard input with the code that docs/tutorial.md exports:  sign < MESSAGE > SIGNATURE
  *
- * KEY is a PKCS #1 private key in DER, and DIGEST the 32 bytes of a SHA-256 hash.
+ * Link it with the file that `cyclescout key pack` wrote. The signature is ECDSA with SHA-256, in DER.
  */
 #include <stdio.h>
 
 #include "cyclescout.h"
 
-enum {
-    LENGTH = CYCLESCOUT_STAGE_CLIENT_SIGN_MODULUS_BYTES,
-    PACKED = CYCLESCOUT_STAGE_CLIENT_SIGN_PACKED_WORDS,
-    WORDS = CYCLESCOUT_STAGE_CLIENT_SIGN_WORKSPACE_WORDS,
-};
-
-static cyclescout_bytes read_file(const char *name, uint8_t *room, size_t size)
+static cyclescout_status hash_input(uint8_t *digest, size_t digest_size)
 {
-    FILE *file = fopen(name, "rb");
-    cyclescout_bytes content = {room, file ? fread(room, 1, size, file) : 0};
-    if (file)
-        fclose(file);
-    return content;
+    cyclescout_stage_hash_client_context hashing;
+    uint8_t piece[256];
+    size_t length;
+
+    /* A call that fails ends the message, so the status of the last one covers all. */
+    cyclescout_stage_hash_client_init(&hashing);
+    while ((length = fread(piece, 1, sizeof piece, stdin)))
+        cyclescout_stage_hash_client_update(&hashing, piece, length);
+    return cyclescout_stage_hash_client_final(&hashing, digest, digest_size);
 }
 
-/* Takes one field off the front of some DER, and returns what it holds: nothing, if it is cut short. */
-static cyclescout_bytes take(cyclescout_bytes *der)
+int main(void)
 {
-    size_t length = der->length > 1 ? der->data[1] : 0, start = length < 128 ? 2 : 2 + length - 128;
-    if (start > 4 || start > der->length)
-        return (cyclescout_bytes){NULL, 0};
-    for (size_t i = 2; i < start; i++)
-        length = (i > 2 ? length << 8 : 0) | der->data[i];
-    if (length > der->length - start)
-        return (cyclescout_bytes){NULL, 0};
-    cyclescout_bytes content = {der->data + start, length};
-    *der = (cyclescout_bytes){content.data + length, der->length - start - length};
-    return content;
-}
+    static cyclescout_stage_client_sign_workspace workspace;
+    uint8_t digest[CYCLESCOUT_STAGE_HASH_CLIENT_DIGEST_BYTES];
+    uint8_t signature[CYCLESCOUT_STAGE_CLIENT_SIGN_SIGN_DER_SIGNATURE_MAX_BYTES];
+    size_t length = 0;
 
-static cyclescout_numbers numbers_in(cyclescout_bytes der)
-{
-    cyclescout_numbers key;
-    cyclescout_bytes version, fields = take(&der);
-    cyclescout_bytes *order[] = {&version, &key.modulus, &key.e, &key.d, &key.p, &key.q, &key.dp, &key.dq, &key.q_inverse};
-    for (size_t i = 0; i < sizeof order / sizeof *order; i++)
-        *order[i] = take(&fields);
-    return key;
-}
+    const cyclescout_bytes key = {cyclescout_packed_key_client_sign, sizeof cyclescout_packed_key_client_sign};
+    /* The nonce is that of RFC 6979. A device that has random bytes should add some here, against induced faults. */
+    const cyclescout_bytes fresh = {NULL, 0};
 
-int main(int count, char **arguments)
-{
-    static uint8_t der[5 * LENGTH], hash[CYCLESCOUT_MAX_DIGEST_BYTES], signature[LENGTH];
-    static uint32_t packed[PACKED], workspace[WORDS];
-    static cyclescout_key key;
-    if (count != 3) {
-        fputs("Usage: sign KEY DIGEST > SIGNATURE\n", stderr);
-        return 2;
-    }
-    cyclescout_numbers numbers = numbers_in(read_file(arguments[1], der, sizeof der));
-    cyclescout_bytes digest = read_file(arguments[2], hash, sizeof hash);
-
-    const cyclescout_stage *stage = &cyclescout_stage_client_sign;
-    cyclescout_status status = cyclescout_key_pack(packed, PACKED, stage, &numbers, workspace, WORDS);
+    cyclescout_status status = hash_input(digest, sizeof digest);
     if (status == CYCLESCOUT_OK)
-        status = cyclescout_key_open(&key, stage, packed);
-    if (status == CYCLESCOUT_OK)
-        status = cyclescout_pkcs1_sign(&key, signature, LENGTH, CYCLESCOUT_DIGEST_SHA256, digest, NULL, workspace, WORDS);
-    if (status != CYCLESCOUT_OK) {
-        fprintf(stderr, "Failed with cyclescout_status %d\n", (int)status);
+        status = cyclescout_stage_client_sign_sign_der(
+            signature, sizeof signature, &length, key, (cyclescout_bytes){digest, sizeof digest}, fresh, &workspace);
+    if (status != CYCLESCOUT_OK || ferror(stdin)) {
+        fprintf(stderr, "The input could not be read or signed (status %d).\n", (int)status);
         return 1;
     }
-    return fwrite(signature, 1, LENGTH, stdout) != LENGTH;
+    return fwrite(signature, 1, length, stdout) == length ? 0 : 1;
 }

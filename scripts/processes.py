@@ -15,9 +15,9 @@ Found = TypeVar("Found")
 
 
 def find_program(name: str) -> str | None:
-    # Debian keeps PostgreSQL's server programs off the PATH.
+    # Debian keeps PostgreSQL's server programs off the PATH, and nginx off that of ordinary users.
     postgresql = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True)
-    folders = [str(Path(sys.executable).parent), *postgresql, os.environ.get("PATH", "")]
+    folders = [str(Path(sys.executable).parent), *postgresql, os.environ.get("PATH", ""), "/usr/sbin"]
     return shutil.which(name, path=os.pathsep.join(folders))
 
 

@@ -73,7 +73,8 @@ class Stack:
         if service == "postgres":
             return self._postgres(log)
         command = [self._local(word) for word in self._services[service]["command"]]
-        command += ["--bind", "127.0.0.1"] * (service == "redis")
+        if service == "redis":
+            command += ["--bind", "127.0.0.1"]
 
         def is_ready() -> bool:
             return is_listening(self.ports[service]) if service in self.ports else "Waiting for jobs" in log.read_text()
@@ -135,8 +136,8 @@ def main() -> int:
     if is_listening(arguments.port):
         parser.error(f"port {arguments.port} is in use")
 
-    for each in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(each, signal.default_int_handler)
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(ending, signal.default_int_handler)
     stack = Stack(arguments.folder, arguments.port)
     try:
         stack.start("postgres", "redis")

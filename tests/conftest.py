@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from pathlib import Path
@@ -16,8 +17,7 @@ _LONG = (
     "/docs/",
     "/dashboard/",
     "/export/",
-    "/spaces/",
-    "/library/",
+    "/families/",
 )
 
 
@@ -30,6 +30,8 @@ def pytest_configure(config):
     # Each of the many processes that tests start would compile the package again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     config.option.loadscopereorder = False
+    # As the command does. Results that many tests share would be searched for garbage again and again.
+    gc.set_threshold(200_000, 20, 20)
 
 
 def pytest_collection_modifyitems(items):

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from filelock import FileLock
-
-from cyclescout.common.cache import home_folder
+from cyclescout.common.cache import home_folder, locked
 from cyclescout.common.errors import BuildError
 
 MIRROR = os.environ.get("DEBIAN_MIRROR", "http://deb.debian.org/debian")
@@ -25,7 +23,7 @@ class SourcePackage:
         folder = home_folder() / "cache" / "peers" / f"{self.name}-{self.suite}"
         folder.parent.mkdir(parents=True, exist_ok=True)
         # Settings are built side by side, and apt-get refuses to run twice.
-        with FileLock(folder.parent / "apt.lock"):
+        with locked(folder.parent / "apt.lock"):
             if folder.exists():
                 return folder
             apt = _private_apt(folder.parent / f"apt-{self.suite}", self.suite)
@@ -38,6 +36,12 @@ class SourcePackage:
         """Upstream's: `3.6.4` for `mbedtls (3.6.4-2) unstable`."""
         heading = (self.unpacked() / "debian" / "changelog").read_text().split("\n", 1)[0]
         return heading.split("(")[1].split(")")[0].rpartition("-")[0].partition("+")[0]
+
+
+BEARSSL = SourcePackage("bookworm", "bearssl")
+MBEDTLS_2 = SourcePackage("bookworm", "mbedtls")
+MBEDTLS_3 = SourcePackage("trixie", "mbedtls")
+WOLFSSL = SourcePackage("trixie", "wolfssl")
 
 
 def _private_apt(state: Path, suite: str) -> list[str]:

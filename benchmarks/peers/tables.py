@@ -1,66 +1,59 @@
 """The comparison as Markdown."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 
-from benchmarks.peers.measuring import Cost
+from tabulate import tabulate
+
 from benchmarks.peers.ours import Ours
-from benchmarks.peers.settings import Setting
-
-Peers = Mapping[Setting, Mapping[str, Cost]]
-Found = Mapping[tuple[int, str], tuple[Peers, Ours]]
-"""By key size and target."""
+from cyclescout.common.units import MISSING
 
 
-def tables(found: Found) -> str:
-    lines = []
-    for target in dict.fromkeys(target for _, target in found):
-        sizes = {bits: each for (bits, name), each in found.items() if name == target}
-        lines += [f"## {target}", "", *_libraries({bits: peers for bits, (peers, _) in sizes.items()}), ""]
-        lines += [*_ours({bits: ours for bits, (_, ours) in sizes.items()}), ""]
-    return "\n".join(lines)
+@dataclass(frozen=True)
+class Contest:
+    """One operation on one core, in cycles."""
+
+    operation: str
+    target: str
+    ours: int
+    peers: Mapping[str, int]
+    """Each at its best."""
+
+    @property
+    def share(self) -> float:
+        return self.ours / min(self.peers.values())
 
 
-def _row(*cells: object) -> str:
-    return f"| {' | '.join(map(str, cells))} |"
+def contest_table(contests: Iterable[Contest], peers: list[str]) -> str:
+    def line(contest: Contest) -> list[str]:
+        cycles = (contest.ours, *map(contest.peers.get, peers))
+        thousands = (f"{count / 1000:,.0f}" if count else MISSING for count in cycles)
+        return [f"`{contest.target}`", contest.operation, *thousands, f"{contest.share:.2f}"]
+
+    headers = ["core", "operation", "ours", *peers, "ours over the best"]
+    alignment = ["left", "left", *["right"] * (len(peers) + 2)]
+    return tabulate(map(line, contests), headers, "pipe", colalign=alignment, disable_numparse=True)
 
 
-def _millions(cycles: int) -> str:
-    return f"{cycles / 1e6:,.{1 if cycles >= 10**7 else 2}f}"
+def export_table(found: Mapping[tuple[int, str], Ours]) -> str:
+    """Our RSA, by key size and target."""
+    lines = (
+        (f"`{target}`", f"{bits} {title}", *cells)
+        for (bits, target), ours in found.items()
+        for title, *cells in _exports(ours)
+    )
+    return tabulate(lines, ["core", "our export", "configuration", "cycles", "RAM", "code"], "pipe", intfmt=",")
 
 
-def _libraries(sizes: Mapping[int, Peers]) -> Iterator[str]:
-    """Each library's fastest settings are bold. RAM and code are those of the private operation."""
-    columns = [f"{bits} {name}" for bits in sizes for name in ("private", "public", "RAM", "code")]
-    yield _row("library", "setting", *columns)
-    yield "|---|---|" + "--:|" * len(columns)
-    for same in zip(*sizes.values(), strict=True):
-        cells = []
-        for setting, peers in zip(same, sizes.values(), strict=True):
-            for operation, cost in peers[setting].items():
-                best = min(costs[operation].cycles for each, costs in peers.items() if each.library == setting.library)
-                cells.append(f"**{text}**" if (text := _millions(cost.cycles)) == _millions(best) else text)
-            cells += [f"{peers[setting]['private'].ram_bytes:,}", f"{peers[setting]['private'].code_bytes:,}"]
-        yield _row(same[0].library.title, same[0].label, *cells)
-
-
-def _ours(sizes: Mapping[int, Ours]) -> Iterator[str]:
-    yield _row("our export", "configuration", "cycles", "RAM", "code")
-    yield "|---|---|--:|--:|--:|"
-    for bits, ours in sizes.items():
-        for title, own in (
-            ("private", ours.private),
-            ("private, with the check", ours.checked),
-            ("private, within BearSSL's RAM and code", ours.small),
-            ("public", ours.public),
-        ):
-            yield _our_row(f"{bits} {title}", *((f"`{own.config}`", own.cost) if own else ("none fits", None)))
-            if title in ("private", "public"):
-                cost = ours.with_gcc.get(title)
-                yield _our_row(
-                    f"{bits} {title}", f"the same, built with GCC{'' if cost else ': not constant time'}", cost
-                )
-
-
-def _our_row(title: str, what: str, cost: Cost | None) -> str:
-    cells = (_millions(cost.cycles), f"{cost.ram_bytes:,}", f"{cost.code_bytes:,}") if cost else ("",) * 3
-    return _row(title, what, *cells)
+def _exports(ours: Ours) -> Iterator[tuple[str, str, int, int, int]]:
+    exported = {
+        "private": ours.private,
+        "private, with the check": ours.checked,
+        "private, within BearSSL's RAM and code": ours.small,
+        "public": ours.public,
+    }
+    for title, own in exported.items():
+        if own:
+            yield title, f"`{own.config}`", own.cost.cycles, own.cost.ram_bytes, own.cost.code_bytes
+        if cost := ours.with_gcc.get(title):
+            yield title, "the same, built with GCC", cost.cycles, cost.ram_bytes, cost.code_bytes

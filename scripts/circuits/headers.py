@@ -6,9 +6,9 @@ from pathlib import Path
 from textwrap import fill
 
 from cyclescout.common.parallel import parallel_map
-from cyclescout.native.library import SYMMETRIC_FOLDER
-from cyclescout.native.library.symmetric.des.standard import SBOXES as DES_SBOXES
-from cyclescout.native.library.symmetric.serpent.reference import SBOXES as SERPENT_SBOXES
+from cyclescout.families.ciphers.builds import SYMMETRIC_FOLDER
+from cyclescout.families.ciphers.symmetric.des.standard import SBOXES as DES_SBOXES
+from cyclescout.families.ciphers.symmetric.serpent.reference import SBOXES as SERPENT_SBOXES
 from scripts.circuits import Circuit, search
 
 _HEAD = """/*

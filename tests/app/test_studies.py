@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 from cyclescout.app.api.application import create_app
 from cyclescout.app.reports.repeat import study_recipe
 from cyclescout.app.service.context import Service
-from cyclescout.app.storage.jobs import load_spec
+from cyclescout.app.storage.specs import load_spec
 from tests.support.service import problem
 from tests.support.studies import ODD_NAME, small_study, store_study
 
@@ -94,7 +94,8 @@ def test_the_reports_command_repeats_the_study_and_list_show_and_export_find_it(
     recipe = study_recipe(small_study()[1])
     for name, text in recipe.files.items():
         (tmp_path / name).write_text(text)
-    again = json.loads(cyclescout(*shlex.split(recipe.command)[1:], "--json").stdout)
+    again = json.loads(cyclescout(*shlex.split(recipe.command)[1:], "--name", "Again", "--json").stdout)
+    assert again["name"] == "Again"
     assert (again["kernels"], again["provenance"]) == (first["kernels"], first["provenance"])
 
     assert [each["id"] for each in json.loads(cyclescout("list", "--json").stdout)] == [again["id"], first["id"]]

@@ -11,15 +11,18 @@ from typer.main import get_command
 from cyclescout.app.api.application import create_app
 from cyclescout.app.cli.arguments import options_from
 from cyclescout.app.cli.main import app
+from cyclescout.app.pairs import listed_values
 from cyclescout.app.service.checks import check_exploration
+from cyclescout.app.service.choices import batch_for
 from cyclescout.app.service.context import Service
 from cyclescout.app.service.matrix import expand
 from cyclescout.app.service.references import resolve_target, resolve_workload
-from cyclescout.app.service.requests import BatchRequest, ExplorationRequest
+from cyclescout.app.service.requests import BatchRequest, ChoiceRequest, ExplorationRequest
 from cyclescout.app.service.submission import plan_exploration
 from cyclescout.app.storage.specs import ExplorationSpec
+from cyclescout.common.errors import InputError
 from cyclescout.explorer import load_workload
-from cyclescout.explorer.host import load_any_target
+from cyclescout.explorer.platforms.kinds import load_any_target
 from tests.support.manual import PAGES, README, ROOT, anchors, blocks, code_spans, commands, links
 
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
@@ -34,7 +37,7 @@ def leaf_commands(group=None, path=()):
 
 
 COMMANDS = leaf_commands()
-FLAGS = {flag for each in COMMANDS.values() for param in each.params for flag in param.opts if flag.startswith("--")}
+FLAGS = {flag for leaf in COMMANDS.values() for param in leaf.params for flag in param.opts if flag.startswith("--")}
 
 
 def parsed(words):
@@ -44,7 +47,8 @@ def parsed(words):
 
 def built_in(given, load):
     """A file is the reader's own."""
-    return [load(name) for name in ([given] if isinstance(given, str) else given or ()) if not name.endswith(".toml")]
+    names = [given] if isinstance(given, str) else listed_values(given)
+    return [load(name) for name in names if not name.endswith(".toml")]
 
 
 @pytest.fixture
@@ -55,7 +59,7 @@ def session():
 
 @every_page
 def test_links_lead_to_files_and_headings_that_exist(page):
-    for link in (each for each in links(page) if "://" not in each):
+    for link in (link for link in links(page) if "://" not in link):
         name, _, anchor = link.partition("#")
         linked = page.parent / name if name else page
         assert linked.exists(), link
@@ -70,7 +74,7 @@ def test_the_readme_leads_to_every_page():
 def test_the_command_line_takes_its_commands(page, monkeypatch):
     monkeypatch.setattr("cyclescout.native.toolchain.cross.use_gcc", lambda name: None)
     for words in commands(page, "cyclescout"):
-        assert all((ROOT / each).exists() for each in words if each.startswith("examples/"))
+        assert all((ROOT / word).exists() for word in words if word.startswith("examples/"))
         name, given = parsed(words)
         targets, workloads = (
             built_in(given.get("target"), load_any_target),
@@ -79,6 +83,9 @@ def test_the_command_line_takes_its_commands(page, monkeypatch):
         if name == "explore" and targets and workloads:
             options = options_from(given["axis"], given["settings"], bits=given["bits"])
             check_exploration(ExplorationSpec(workload=workloads[0], target=targets[0], options=options))
+        if name == "choose":
+            asked = {field: given[field] for field in ("choice", "target", "workload")}
+            batch_for(ChoiceRequest(**asked, schemes=listed_values(given["schemes"])))
 
 
 @every_page
@@ -93,7 +100,7 @@ def test_a_command_in_its_prose_exists_with_its_flags(page):
 
 def test_every_command_and_flag_is_described():
     listed = code_spans(ROOT / "docs/command-line.md")
-    assert [path for path in COMMANDS if not any(tuple(each.split()[: len(path)]) == path for each in listed)] == []
+    assert [path for path in COMMANDS if not any(tuple(span.split()[: len(path)]) == path for span in listed)] == []
     assert FLAGS - {flag for page in PAGES for flag in re.findall(r"--[a-z-]+", page.read_text())} == set()
 
 
@@ -111,10 +118,10 @@ def test_every_request_has_a_route():
     requests = [words for page in PAGES for words in commands(page, "curl")]
     assert len(requests) > 5
     for words in requests:
-        (address,) = (each for each in words if each.startswith(("http", "$API")))
+        (address,) = (word for word in words if word.startswith(("http", "$API")))
         path = re.sub(r"^\$API|^.*/api/v1", "/api/v1", address).partition("?")[0]
         method = "post" if {"-d", "--data-binary"} & set(words) else "get"
-        assert any(re.fullmatch(re.sub(r"{.*?}", "[^/]+", each), path) and method in paths[each] for each in paths)
+        assert any(re.fullmatch(re.sub(r"{.*?}", "[^/]+", route), path) and method in paths[route] for route in paths)
         if "-d" in words and path.endswith("/explorations"):
             ExplorationRequest.model_validate_json(words[words.index("-d") + 1])
 
@@ -135,13 +142,16 @@ def test_its_files_and_bodies_are_accepted(page, session):
 @every_page
 def test_its_python_imports_what_exists(page):
     for block in blocks(page, "python"):
-        imports = [each for each in ast.parse(block).body if isinstance(each, ast.Import | ast.ImportFrom)]
+        imports = [node for node in ast.parse(block).body if isinstance(node, ast.Import | ast.ImportFrom)]
         exec(compile(ast.Module(imports, []), page.name, "exec"), {})
 
 
-def test_the_checks_notice_faults(tmp_path):
+def test_the_checks_notice_faults(tmp_path, monkeypatch):
     (page := tmp_path / "page.md").write_text("# A\n\n[a](#b)\n\n    cyclescout list --limt 3 | head\n")
     with pytest.raises(AssertionError, match="#b"):
         test_links_lead_to_files_and_headings_that_exist(page)
     with pytest.raises(Exception, match="--limt"):
         parsed(*commands(page, "cyclescout"))
+    (batch := tmp_path / "batch.md").write_text("    cyclescout batch --workload ecdh,ecdsa --target ibex,cortex-m99")
+    with pytest.raises(InputError, match="'cortex-m99'"):
+        test_the_command_line_takes_its_commands(batch, monkeypatch)

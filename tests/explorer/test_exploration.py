@@ -8,11 +8,11 @@ from gmpy2 import is_prime, powmod
 from cyclescout.common.cache import FileCache
 from cyclescout.common.errors import InputError
 from cyclescout.explorer import Options, Target, Workload, explore, load_workload, simulate
-from cyclescout.explorer.breakdown import break_down
-from cyclescout.explorer.candidates import list_candidates
-from cyclescout.explorer.keys import seeded_rsa_key
+from cyclescout.explorer.analysis.breakdown import break_down
+from cyclescout.explorer.pipeline.candidates import list_candidates
 from cyclescout.explorer.spaces import SPACES
 from cyclescout.explorer.spaces.listing import all_configurations
+from cyclescout.families.bignum.keys import seeded_rsa_key
 from cyclescout.macromodels.pricing import estimate
 from cyclescout.native.tracer import trace
 

@@ -5,9 +5,9 @@ import pytest
 
 from cyclescout.common.errors import InputError
 from cyclescout.explorer import Options, explore
-from cyclescout.explorer.host import HOST
-from cyclescout.explorer.swipe import sweep_swipe
+from cyclescout.explorer.platforms.host import HOST
 from cyclescout.export.bundle import export_c
+from cyclescout.families.ciphers.swipe import sweep_swipe
 from cyclescout.native.meters.host import HostMeter
 from cyclescout.native.meters.host.processor import read_processor
 
@@ -29,7 +29,8 @@ def test_on_the_host_rows_are_measured_and_ranked_by_their_readings():
 def test_a_result_from_the_host_is_stored_and_reported_as_measured(cyclescout, tmp_path):
     found = json.loads(cyclescout("explore", "bulk", "--target", "host", "--set", "primitive=des", "--json").stdout)
     assert found["stages"][0]["ranking"][0]["measured_cycles"] > 0
-    assert "measured programs" in cyclescout("show", found["id"]).stdout
+    assert "The winners' cycles are measured." in cyclescout("show", found["id"]).stdout
+    assert "± is half the distance" in cyclescout("show", found["id"], "--rankings").stdout
     cyclescout("export", found["id"], "--format", "md", "--output", "report.md")
     assert "--target host" in (tmp_path / "report.md").read_text()
 

@@ -20,6 +20,11 @@ def free():
     return explored()
 
 
+@pytest.fixture(scope="module")
+def smallest():
+    return explored(objective="code").footprint
+
+
 def test_unsafe_rows_are_left_out_unless_asked_for_and_a_weak_key_hides_none(free):
     def protections(stage):
         return {(row.parameters["timing"], row.parameters["check"]) for row in stage.ranking}
@@ -33,14 +38,18 @@ def test_unsafe_rows_are_left_out_unless_asked_for_and_a_weak_key_hides_none(fre
         explored(axes=AXES | {"timing": ["variable"]})
 
 
-def test_a_limit_on_ram_leaves_the_fastest_row_that_keeps_it(free):
-    limit = free.stages[1].winner.ram_bytes - 1
+def test_a_limit_on_ram_leaves_the_fastest_row_that_keeps_it_once_linked(free):
+    limit, everything = free.footprint.shipped_ram_bytes - 1, free.stages[1].ranking
     result = explored(max_ram_bytes=limit)
-    keeping = [row.config for row in free.stages[1].ranking if row.ram_bytes <= limit]
-    assert [row.config for row in result.stages[1].ranking] == keeping
-    assert result.stages[1].over_limits_count == len(free.stages[1].ranking) - len(keeping)
-    assert result.footprint.fits
-    assert result.footprint.ram_bytes <= limit
+    private, footprint = result.stages[1], result.footprint
+    assert footprint.fits
+    assert footprint.ram_bytes < footprint.shipped_ram_bytes <= limit
+    # Linking adds the open key and a few frames, which differ a little from row to row.
+    room, kept = limit - (footprint.shipped_ram_bytes - footprint.ram_bytes), [row.config for row in private.ranking]
+    assert kept == [row.config for row in everything if row.config in kept]
+    assert {row.config for row in everything if row.ram_bytes <= room - 32} <= set(kept)
+    assert max(row.ram_bytes for row in private.ranking) <= room + 32
+    assert private.over_limits_count == len(everything) - len(kept) > 0
 
 
 def test_a_deadline_leaves_room_for_the_models_error(free):
@@ -56,51 +65,51 @@ def test_stages_share_their_code_under_one_budget(free):
     separately = sum(stage.winner.code_bytes for stage in free.stages)
     assert max(stage.winner.code_bytes for stage in free.stages) < free.footprint.code_bytes < separately
 
-    budget = free.footprint.code_bytes - 1
-    result = explored(max_code_bytes=budget, verify=2)
+    budget = free.footprint.shipped_code_bytes - 1
+    result = explored(max_code_bytes=budget)
     assert result.footprint.fits
-    assert result.footprint.code_bytes <= budget
-    pairs = product(*(stage.ranking for stage in free.stages))
-    unshared = min(one.cycles + other.cycles for one, other in pairs if one.code_bytes + other.code_bytes <= budget)
+    assert result.footprint.code_bytes < result.footprint.shipped_code_bytes <= budget
+    room, pairs = free.footprint.code_bytes - 1, product(*(stage.ranking for stage in free.stages))
+    unshared = min(one.cycles + other.cycles for one, other in pairs if one.code_bytes + other.code_bytes <= room)
     assert free.totals.adaptive < sum(stage.winner.estimated_cycles for stage in result.stages) < unshared
 
 
 def test_if_nothing_fits_the_nearest_row_wins_and_names_the_limit(free):
     result = explored(max_ram_bytes=100, max_code_bytes=10**6)
-    winner = result.stages[1].winner
+    winner, footprint = result.stages[1].winner, result.footprint
     assert winner.ram_bytes == min(row.ram_bytes for row in free.stages[1].ranking)
-    assert winner.broken_limits == (f"{winner.ram_bytes:,} bytes of RAM are over the limit of 100.",)
-    assert (result.footprint.fits, result.footprint.broken_limits) == (False, winner.broken_limits)
+    assert winner.broken_limits == (f"{footprint.shipped_ram_bytes:,} bytes of RAM are over the limit of 100.",)
+    assert (footprint.fits, footprint.broken_limits) == (False, winner.broken_limits)
 
 
-def test_winners_that_fit_alone_but_not_together_are_reported():
-    least = explored(objective="code").footprint.code_bytes
+def test_winners_that_fit_alone_but_not_together_are_reported(smallest):
+    least = smallest.shipped_code_bytes
     result = explored(max_code_bytes=least - 1)
     assert result.footprint.broken_limits == (f"{least:,} bytes of code are over the limit of {least - 1:,}.",)
     assert explored(max_code_bytes=least).footprint.fits
 
 
-def test_under_a_budget_that_no_row_keeps_the_winners_are_the_smallest_set_and_no_row_is_hidden(free):
+def test_under_a_budget_that_no_row_keeps_the_winners_are_the_smallest_set_and_no_row_is_hidden(free, smallest):
     result = explored(max_code_bytes=100)
-    assert result.footprint.code_bytes == explored(objective="code").footprint.code_bytes
+    assert result.footprint.code_bytes == smallest.code_bytes
     assert [len(stage.ranking) for stage in result.stages] == [len(stage.ranking) for stage in free.stages]
 
 
-def test_each_objective_wins_on_its_own_measure(free):
+def test_each_objective_wins_on_its_own_measure(free, smallest):
     by_ram = explored(objective="ram").stages[1].ranking
     assert [(row.ram_bytes, row.cycles) for row in by_ram] == sorted((row.ram_bytes, row.cycles) for row in by_ram)
-    assert explored(objective="code").footprint.code_bytes < free.footprint.code_bytes
+    assert smallest.code_bytes < free.footprint.code_bytes
     frugal = load_target("ibex").model_copy(update={"energy_pj_per_cycle": 20.0})
     assert explored(frugal, objective="energy").stages[1].winner.config == free.stages[1].winner.config
     with pytest.raises(InputError, match="has no energy figure"):
         explored(frugal.model_copy(update={"energy_pj_per_cycle": None}), objective="energy")
 
 
-def test_least_ram_under_a_budget_of_code_is_least_for_the_hungriest_stage():
-    budget = explored(objective="code").footprint.code_bytes + 300
+def test_least_ram_under_a_budget_of_code_is_least_for_the_hungriest_stage(smallest):
+    budget = smallest.shipped_code_bytes + 300
     found = explored(objective="ram", max_code_bytes=budget).footprint
     assert found.fits
-    assert not explored(max_code_bytes=budget, max_ram_bytes=found.ram_bytes - 1).footprint.fits
+    assert not explored(max_code_bytes=budget, max_ram_bytes=found.shipped_ram_bytes - 1).footprint.fits
 
 
 def test_the_saving_against_today(free):
@@ -146,7 +155,7 @@ def test_on_the_cortex_m3_rows_with_umull_fail_and_give_way():
     assert "the cycles of" in fastest.warnings[-1]
 
     target = load_target("cortex-m3")
-    image = library_image(target, SPACES["modern"].part)
+    image = library_image(target, SPACES["modern"].build)
 
     def multiplies_long(row):
         costliest = image.by_name[private.call_graphs[row.program][0].routine]
@@ -159,9 +168,10 @@ def test_on_the_cortex_m3_rows_with_umull_fail_and_give_way():
 def test_the_command_takes_limits_as_people_type_them_and_shows_the_front(cyclescout, free):
     axes = [f"--axis={name}={values[0]}" for name, values in AXES.items()]
     limits = ("--max-ram", "2K", "--deadline-ms", "1", "--today", "private=1.5s", "--verify", "0")
-    printed = cyclescout("explore", "rsa", "--target", "ibex", "--bits", "1024", *axes, *limits).stdout
+    finished = cyclescout("explore", "rsa", "--target", "ibex", "--bits", "1024", *axes, *limits)
+    printed = " ".join(finished.stdout.split())
     assert "Nothing fits the limits" in printed
-    assert "of today's" in printed
+    assert "you have today" in printed
 
     stored = json.loads(cyclescout("list", "--json").stdout)[0]["id"]
     whole, front = (json.loads(cyclescout("show", stored, *more, "--json").stdout) for more in ((), ("--front", "ram")))
@@ -179,7 +189,7 @@ def test_a_deadline_on_a_machine_with_no_window_is_held_against_the_simulation()
         return explore("bulk", "dataflow", Options(settings=settings, deadline_ms=deadline_ms))
 
     winner = on_dataflow(None).stages[0].winner
-    assert winner.estimated_cycles > 4 * winner.simulated_cycles
+    assert not winner.is_modelled
     simulated_ms = 1000 * winner.simulated_cycles / load_target("dataflow").clock_hz
     assert on_dataflow(2 * simulated_ms).footprint.fits
     assert on_dataflow(simulated_ms / 2).footprint.broken_limits[0].startswith("0.000")

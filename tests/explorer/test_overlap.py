@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 from cyclescout.explorer import Options, explore, load_target, load_workload, with_fields
-from cyclescout.explorer.candidates import list_candidates
-from cyclescout.explorer.overlap import leader_count_without_window
+from cyclescout.explorer.pipeline.candidates import list_candidates
+from cyclescout.explorer.pipeline.costing.overlap import leader_count_without_window
 
 
 def _rc6(target, verify=1):
@@ -19,14 +19,14 @@ def test_every_cipher_is_simulated_on_dataflow_and_the_result_says_why():
     cycles = [row.simulated_cycles for row in result.stages[0].ranking]
     assert len(cycles) > 2
     assert cycles == sorted(cycles)
-    assert "Every row was simulated" in result.notes[-1]
-    assert result.accuracy.program_count == result.stages[0].program_count
+    assert len(cycles) == result.stages[0].configuration_count
+    assert any(words.startswith("Every row is simulated") for words in result.verdict.trust)
+    assert (result.stages[0].unsimulated_count, result.accuracy) == (0, None)
 
 
-def test_estimates_alone_come_with_a_warning_on_dataflow():
-    result = _rc6("dataflow", verify=0)
-    assert all(row.estimated_cycles > 1 and row.simulated_cycles is None for row in result.stages[0].ranking)
-    assert "Trust the simulated rows only" in result.notes[-1]
+def test_no_estimate_stands_for_a_row_on_dataflow_even_if_none_was_to_be_simulated():
+    rows = _rc6("dataflow", verify=0).stages[0].ranking
+    assert {(row.basis, row.is_modelled, row.error_percent) for row in rows} == {("simulated", False, None)}
 
 
 def test_a_machine_with_a_window_is_ranked_by_its_estimates():
@@ -49,5 +49,5 @@ def test_a_cold_core_says_that_its_estimates_are_for_a_warm_one():
 )
 def test_work_that_would_take_long_to_simulate_keeps_its_few_leaders(workload, settings):
     listed = list_candidates(load_workload(workload), Options(settings=settings), frozenset())
-    stages = [SimpleNamespace(candidates=each, estimates=each.programs) for each in listed]
+    stages = [SimpleNamespace(candidates=stage, estimates=stage.programs) for stage in listed]
     assert leader_count_without_window(stages, 3) == 3

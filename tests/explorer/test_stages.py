@@ -1,13 +1,15 @@
 import pytest
+from cryptography.hazmat.primitives.asymmetric import ec
 
 from cyclescout.common.documents import validate
 from cyclescout.common.errors import InputError
 from cyclescout.explorer import Options, Workload, load_workload
-from cyclescout.explorer.keys import RsaKeyShape, ffdhe_group
 from cyclescout.explorer.workloads.stages import notes_on, resolve_stages
+from cyclescout.families.bignum.keys import RsaKeyShape, ffdhe_group
 from tests.support.keys import certificate, ec_key, pem, private, public_of, rsa_key
 
 ROOT, MIDDLE, LEAF = rsa_key("root", 1536), rsa_key("middle", 1280, exponent=3), rsa_key("leaf")
+P521 = ec.derive_private_key(7, ec.SECP521R1())
 
 
 def chain_text(leaf=LEAF, *, with_root=True):
@@ -30,8 +32,8 @@ def stages_of(workload, **options):
         ("tls12-dhe", {"role": "Server", "client_auth": False}, "dh-generate server-sign dh-agree"),
         ("tls13-rsa", {}, "verify-certificate-1 verify-certificate-2 verify-server client-sign"),
         ("tls13-rsa", {"role": "server", "chain_length": 1}, "server-sign verify-certificate-1 verify-client"),
-        ("secure-boot", {}, "verify-image"),
-        ("secure-boot", {"chain_length": 1}, "verify-certificate-1 verify-image"),
+        ("secure-boot", {}, "hash-image verify-image"),
+        ("secure-boot", {"chain_length": 1}, "hash-image verify-certificate-1 verify-image"),
     ],
 )
 def test_settings_choose_the_stages(workload, settings, names):
@@ -100,16 +102,19 @@ def test_a_group_goes_to_the_exchange_and_a_key_to_the_signature():
         ("rsa", {"settings": {"role": "server"}}, "rsa has no settings"),
         ("rsa", {"chain": chain_text()}, "No stage of rsa uses the other party's certificates"),
         ("secure-boot", {"chain": pem(certificate("root", ROOT)).decode()}, "root is self-signed.*Give it as the key"),
-        ("secure-boot", {"chain": pem(certificate("a", LEAF, "b", ec_key())).decode()}, "has no RSA signature above"),
+        ("secure-boot", {"chain": pem(certificate("a", LEAF, "b", P521)).decode()}, "has no signature above"),
         ("tls13-rsa", {"chain": chain_text(), "settings": {"role": "server", "client_auth": False}}, "chain_length=2"),
-        ("tls13-rsa", {"chain": chain_text(ec_key())}, "needs the other party's RSA key.*Bring the chain of an RSA"),
+        (
+            "tls12-rsa",
+            {"chain": chain_text(ec_key())},
+            "needs the other party's key.*is elliptic-curve.*Bring the chain",
+        ),
         (
             "tls13-rsa",
             {"key": public_of(LEAF), "settings": {"client_auth": False}},
-            "uses your key with .*client_auth=no",
+            "uses your 1024-bit RSA key with .*client_auth=no",
         ),
         ("dh", {"key": public_of(LEAF)}, "expected Diffie-Hellman parameters, not an RSA key"),
-        ("rsa", {"key": public_of(LEAF), "bits": 2048}, "The key has 1024 bits, not 2048"),
         ("rsa", {"today": {"private": "soon"}}, "today.private: expected whole cycles or a time"),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "",

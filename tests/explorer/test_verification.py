@@ -1,8 +1,9 @@
 import pytest
 
 from cyclescout.common.cache import FileCache
-from cyclescout.explorer import Options, explore, load_target, verification
-from cyclescout.explorer.constant_time import Leak, find_leak
+from cyclescout.explorer import Options, explore, load_target
+from cyclescout.explorer.pipeline.verifying import verification
+from cyclescout.explorer.pipeline.verifying.constant_time import Leak, find_leak
 from cyclescout.native.meters.simulator import Simulator
 from cyclescout.native.targets import with_fields
 from tests.support.programs import built, call
@@ -42,6 +43,21 @@ def test_the_look_at_the_start_neither_misses_a_leak_nor_makes_one_up(name):
     leak = Leak("addresses", "cs_look_up")
     assert found("cs_early", (1, 2, 1)) == found("cs_early", (1, 1, 2)) == found("cs_late", (1, 2, 1)) == leak
     assert found("cs_never", (1, 2, 3)) is None
+
+
+def test_a_new_secret_is_compared_with_what_the_others_showed_before(tmp_path, monkeypatch):
+    target, observe, observed = load_target("cortex-m4"), Simulator.observe, []
+    simulator, cache = Simulator(target, built(target, _SOURCE)), FileCache(tmp_path)
+    monkeypatch.setattr(Simulator, "observe", lambda *given, **how: observed.append(given) or observe(*given, **how))
+
+    def found(routine, secrets):
+        observed.clear()
+        return find_leak(simulator, [call(secret, routine=routine) for secret in secrets], cache=cache), len(observed)
+
+    assert found("cs_never", (1, 2, 3)) == (None, 3)
+    assert found("cs_never", (4, 2, 3)) == (None, 1)
+    assert found("cs_late", (1, 1)) == (None, 1)
+    assert found("cs_late", (2, 1)) == (Leak("addresses", "cs_look_up"), 1)
 
 
 def test_findings_are_kept_with_their_verdicts_for_one_machine_and_one_input(tmp_path, monkeypatch):

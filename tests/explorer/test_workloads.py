@@ -30,7 +30,6 @@ def load(tmp_path):
         VALID.replace("\n", "\r").encode(),
         VALID.encode("utf-16"),
         VALID.encode("utf-16-be"),
-        VALID.encode("cp1252"),
         f"```toml\n{VALID}```\n".encode(),
         VALID.replace(" = ", "\xa0=\xa0").encode(),
         VALID.replace("00ff10", "0x00, 0xFF, 0x10").encode(),

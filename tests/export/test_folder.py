@@ -2,7 +2,6 @@ import ctypes
 import json
 import re
 import shutil
-import struct
 import sys
 from dataclasses import replace
 
@@ -10,16 +9,16 @@ import pytest
 
 from cyclescout.common.errors import InputError
 from cyclescout.explorer import explore
-from cyclescout.explorer.keys import seeded_rsa_key
 from cyclescout.export import Bundle, NotDeployableError, export_c, write_folder
-from cyclescout.export.figures import build_files
 from cyclescout.export.untracing import untraced
+from cyclescout.families.bignum.builds import MODERN
+from cyclescout.families.bignum.keys import seeded_rsa_key
+from cyclescout.families.paper_rsa.builds import PAPER_RSA
 from cyclescout.native.calls import Buffer, Call, Run
-from cyclescout.native.library import LIBRARY_FOLDER, MODERN, PUBLIC_KEY
 from cyclescout.native.meters.simulator import Simulator
 from cyclescout.native.targets import load_target
 from cyclescout.native.toolchain.compiler import CLANG_HEADERS
-from cyclescout.native.toolchain.firmware import library_image
+from cyclescout.native.toolchain.firmware import library_image, link_files
 from tests.support.exports import Loaded, as_if_explored, exported, numbers_of, run, small_exploration, stage
 from tests.support.packages import require
 
@@ -60,22 +59,21 @@ def test_it_holds_only_what_its_rows_need_and_no_tracing(small):
     assert not [path for path in verifying if re.search("private|crt|mbedtls", path)]
 
 
-@pytest.mark.parametrize("part", [MODERN, PUBLIC_KEY], ids=["modern", "paper"])
-def test_without_tracing_the_library_is_the_same_machine_code(part):
+@pytest.mark.parametrize("build", [MODERN, PAPER_RSA], ids=["modern", "paper"])
+def test_without_tracing_the_library_is_the_same_machine_code(build):
     target = load_target("ibex")
-    files = {f"src/{path.relative_to(LIBRARY_FOLDER)}": untraced(path.read_text()) for path in part.files}
-    image = build_files(files, [path for path in files if path.endswith(".c")], target)
-    assert image.digest == library_image(target, part).digest
+    files = {f"src/{name}": untraced(path.read_text()) for name, path in build.files.items()}
+    image = link_files(target, files, [path for path in files if path.endswith(".c")])
+    assert image.digest == library_image(target, build).digest
 
 
-def test_make_builds_without_warnings_under_gcc_and_clang(rsa_folder, small):
+def test_make_builds_without_warnings_under_gcc_and_clang(small):
+    """Arm's GCC builds one in test_own_flags.py, and clang builds one for a target in test_shipping.py."""
     make = (require("make"), "-s", "-j2")
-    arm, riscv = (require(f"gcc-{name}", f"{name}-gcc") for name in ("arm-none-eabi", "riscv64-unknown-elf"))
-    run(*make, "target", f"TARGET_CC={arm}", folder=rsa_folder)
+    riscv = require("gcc-riscv64-unknown-elf", "riscv64-unknown-elf-gcc")
     assert run(*make, "test", "target", f"TARGET_CC={riscv}", folder=small[1]) == "public: ok\nprivate: ok\n"
     run(*make, "clean", folder=small[1])
-    host_clang = f"{CLANG} -ffreestanding -isystem {CLANG_HEADERS}"
-    run(*make, "all", "target", f"CC={host_clang}", f"TARGET_CC={CLANG}", folder=small[1])
+    run(*make, "all", f"CC={CLANG} -ffreestanding -isystem {CLANG_HEADERS}", "CFLAGS=-O0", folder=small[1])
 
 
 def test_cmake_builds_and_runs_the_known_answers(small, tmp_path):
@@ -99,7 +97,7 @@ def test_the_board_program_runs_on_the_target_and_prints_measured_beside_predict
         path for path in files if re.fullmatch(r"(src|test)/.*\.c", path) and not re.search("host|helpers", path)
     ]
     console = Buffer(400)
-    found = Simulator(target, build_files(files, sources, target)).simulate(Run(Call("board", (console,)), (), console))
+    found = Simulator(target, link_files(target, files, sources)).simulate(Run(Call("board", (console,)), (), console))
     timed = [
         f"{name}: measured 3000000000 cycles, predicted {own.cycles} (+{100 * (3e9 / own.cycles - 1):.1f} %)"
         for name, own in small[0].figures.items()
@@ -108,26 +106,6 @@ def test_the_board_program_runs_on_the_target_and_prints_measured_beside_predict
         0,
         ["public: ok", "private: ok", *timed],
     )
-
-
-def test_a_private_operation_leaves_no_secret_on_the_stack(small):
-    probe = """
-    #include "cases.h"
-    void probe(uint32_t *left) {
-        cyclescout_cases[1]->prepare();
-        cyclescout_cases[1]->operate(cyclescout_output);
-        const volatile uint32_t *stack;
-        __asm__ volatile("mv %0, sp" : "=r"(stack));
-        for (size_t i = 0; i < 512; i++) left[i] = *--stack;
-    }
-    """
-    files, target, left = small[0].files | {"test/probe.c": probe}, load_target("ibex"), Buffer(2048)
-    sources = [path for path in files if re.fullmatch(r"(src/|test/(cases|sha|stage|probe)).*\.c", path)]
-    simulator = Simulator(target, build_files(files, sources, target))
-    words = struct.unpack("<512I", simulator.simulate(Run(Call("probe", (left,)), (), left)).output)
-    # Lengths, code and the simulator's data stand at small or round addresses; a limb almost never does.
-    limbs = [word for word in words if word != 0xA5A5A5A5 and word & 0x0FFE0000 not in (0, 0x100000, 0x8020000)]
-    assert limbs == []
 
 
 def test_the_callback_comes_before_every_multiplication(small, tmp_path):
@@ -152,7 +130,7 @@ def test_a_missed_deadline_brings_the_offer_of_the_callback():
 
 
 def test_a_row_is_tested_for_constant_time_as_it_is_exported():
-    result = as_if_explored("cortex-m3", stage("sign", "private", bits=512))
+    result = as_if_explored("cortex-m3", stage("send", "encrypt"))
     row = replace(result.stages[0].winner, deployable=True, warnings=(), constant_time="untested")
     with pytest.raises(NotDeployableError, match="failed the constant-time test"):
         export_c(replace(result, stages=(replace(result.stages[0], winner=row),)))

@@ -1,19 +1,41 @@
 import subprocess
+from functools import cache
 from pathlib import Path
 
 import pytest
 
-from tests.support.exports import compile_on_host, run
-from tests.support.packages import require, require_header
+from cyclescout.explorer import Options, load_workload
+from cyclescout.explorer.workloads.stages import resolve_stages
+from cyclescout.export.choice import choose_rows
+from cyclescout.export.interfaces import interface_for
+from tests.support.exports import Status, as_if_explored, compile_on_host, run, stage
+from tests.support.mbedtls import mbedtls_flags
+from tests.support.packages import require
+
+FEATURE_UNAVAILABLE = -0x3980
 
 
 @pytest.fixture(scope="module")
-def client(rsa_folder, tmp_path_factory):
-    require_header("libmbedtls-dev", "mbedtls/ssl.h")
+def client_of(rsa_folder, tmp_path_factory):
+    """Builds it against a version of Mbed TLS."""
+    shared = ("-shared", "-fPIC", "-DCYCLESCOUT_CALLBACK=count")
+    library = compile_on_host(rsa_folder, tmp_path_factory.mktemp("export") / "export.so", *shared)
     adapter = rsa_folder / "adapters" / "mbedtls"
-    sources = (Path(__file__).with_name("tls_client.c"), adapter / "cyclescout_mbedtls.c")
-    options = (f"-I{adapter}", "-DCYCLESCOUT_CALLBACK=count", "-lmbedtls", "-lmbedx509", "-lmbedcrypto")
-    return compile_on_host(rsa_folder, tmp_path_factory.mktemp("tls") / "client", *sources, *options)
+    sources = (Path(__file__).with_name("tls_client.c"), adapter / "cyclescout_mbedtls.c", library)
+
+    @cache
+    def build(version):
+        folder = tmp_path_factory.mktemp("tls")
+        options = ("-Wall", "-Wextra", f"-I{adapter}", f"-I{rsa_folder / 'include'}", *mbedtls_flags(version, folder))
+        run("gcc", *sources, *options, "-o", folder / "client")
+        return folder / "client"
+
+    return build
+
+
+@pytest.fixture(scope="module", params=["2.28", "3.6"])
+def client(client_of, request):
+    return client_of(request.param)
 
 
 def certify(folder, name, bits=2048):
@@ -54,3 +76,39 @@ def test_a_key_of_another_size_is_refused_by_the_adapter(client, tmp_path):
     certify(tmp_path, "client", 1024)
     with pytest.raises(AssertionError, match=r"cyclescout_mbedtls_setup.*: 6"):
         run(client, "unused", folder=tmp_path)
+
+
+def test_a_stage_that_does_not_blind_is_refused_by_the_adapter(client, tmp_path):
+    certify(tmp_path, "server", 1024)
+    certify(tmp_path, "client")
+    with pytest.raises(AssertionError, match=rf"cyclescout_mbedtls_setup.*: {Status.WRONG_STAGE.value}"):
+        run(client, "unused", "unblinded", folder=tmp_path)
+
+
+def test_a_default_client_of_3_6_is_refused_at_the_set_up_as_it_may_choose_tls_1_3(client_of, tmp_path):
+    certify(tmp_path, "server", 1024)
+    certify(tmp_path, "client")
+    with pytest.raises(AssertionError, match=rf"cyclescout_mbedtls_setup.*: {FEATURE_UNAVAILABLE}"):
+        run(client_of("3.6"), "unused", "any-version", folder=tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("workload", "role", "blinding", "is_offered"),
+    [
+        ("tls12-rsa", "client", "yes", True),
+        ("tls12-rsa", "client", "no", False),
+        ("tls12-rsa", "server", "yes", False),
+        ("tls13-rsa", "client", "yes", False),
+    ],
+)
+def test_the_adapter_is_offered_only_for_a_blinded_signature_of_tls_1_2(workload, role, blinding, is_offered):
+    stages = resolve_stages(load_workload(workload), Options(settings={"role": role}))
+    (padding,) = (own.padding for own in stages if own.operation == "private")
+    made_up = stage("own", "private", {"blinding": blinding}, padding=padding)
+    (chosen,) = choose_rows(as_if_explored("ibex", made_up), {}, None, allow_undeployable=True)
+    assert ("adapters/mbedtls/cyclescout_mbedtls.c" in interface_for(chosen).shared_templates) == is_offered
+
+
+def test_the_readme_recommends_it_for_those_stages_alone(rsa_folder, exchange):
+    assert "Mbed TLS sign with the stage blinded in TLS 1.2" in (rsa_folder / "README.md").read_text()
+    assert "Mbed TLS sign" not in (exchange.folder / "README.md").read_text()

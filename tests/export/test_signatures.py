@@ -6,7 +6,7 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateNumbers, RSAPublicNumbers
 
-from cyclescout.explorer.keys import seeded_rsa_key
+from cyclescout.families.bignum.keys import seeded_rsa_key
 from tests.support.exports import ANY_SALT, UNTOUCHED, Hash, Key, Status, numbers_of, run
 from tests.support.packages import require
 

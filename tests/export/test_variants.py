@@ -4,7 +4,8 @@ from random import Random
 
 import pytest
 
-from cyclescout.explorer.keys import RsaKeyShape, ffdhe_group, stand_in_key
+from cyclescout.explorer.keys import stand_in_key
+from cyclescout.families.bignum.keys import RsaKeyShape, ffdhe_group
 from tests.support.exports import UNTOUCHED, Loaded, Status, as_if_explored, exported, numbers_of, run, stage
 from tests.support.packages import require
 
@@ -14,6 +15,7 @@ METHODS = {
     "interleaved": STORED | {"unroll": 1},
     "digits": STORED | SEPARATE | {"limb_bits": 15, "rows": 4},
     "barrett": STORED | SEPARATE | {"reduction": "barrett"},
+    "blocks": STORED | SEPARATE | {"product": "blocks", "kernel": "thumb", "rows": 32, "unroll": 32},
     "karatsuba": SEPARATE | {"product": "karatsuba2", "exponentiation": "window1"},
 }
 UNBALANCED = RsaKeyShape(bits=600, exponent=2**40 + 1, prime_bits=(201, 400))
@@ -65,7 +67,7 @@ def test_a_group_refuses_an_exponent_that_it_would_misread(loaded):
 def test_the_known_answers_hold_under_sanitizers_and_names_stay_text(loaded):
     flags = "CFLAGS=-O0 -fsanitize=address,undefined -fno-sanitize-recover=all"
     printed = run(require("make"), "-s", "-j2", "test", flags, folder=loaded.folder).splitlines()
-    assert len(printed) == 12
+    assert len(printed) == 2 * len(METHODS) + 4
     assert {f"{HOSTILE}: ok", "X: ok", "x: ok"} <= set(printed)
 
 

@@ -1,6 +1,10 @@
-/* tls_client PORT: fetches a page over TLS 1.2 on loopback, signing with the export. It reads its PEM files from here. */
+/*
+ * tls_client PORT [unblinded | any-version]: fetches a page over TLS 1.2 on loopback, signing with the export. It reads
+ * its PEM files from here. The two options are mistakes that the adapter refuses.
+ */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "cyclescout_mbedtls.h"
 #include "mbedtls/ctr_drbg.h"
@@ -42,8 +46,12 @@ int main(int count_of_arguments, char **arguments)
         .packed_words = CYCLESCOUT_STAGE_BLINDED_PACKED_WORDS,
         .workspace = workspace,
         .workspace_words = CYCLESCOUT_STAGE_BLINDED_WORKSPACE_WORDS,
+        .config = &config,
     };
-    CHECK(count_of_arguments != 2);
+    CHECK(count_of_arguments < 2);
+    const char *mistake = count_of_arguments > 2 ? arguments[2] : "";
+    if (!strcmp(mistake, "unblinded"))
+        signer.stage = &cyclescout_stage_private;
     mbedtls_entropy_init(&entropy);
     mbedtls_ctr_drbg_init(&generator);
     CHECK(mbedtls_ctr_drbg_seed(&generator, mbedtls_entropy_func, &entropy, NULL, 0));
@@ -54,14 +62,15 @@ int main(int count_of_arguments, char **arguments)
 #else
     CHECK(mbedtls_pk_parse_keyfile(&parsed, "client.key", NULL, mbedtls_ctr_drbg_random, &generator));
 #endif
-    CHECK(cyclescout_mbedtls_setup(&key, &signer, &parsed));
-    mbedtls_pk_free(&parsed);
-
     mbedtls_ssl_config_init(&config);
     CHECK(mbedtls_ssl_config_defaults(&config, MBEDTLS_SSL_IS_CLIENT, MBEDTLS_SSL_TRANSPORT_STREAM, 0));
 #if MBEDTLS_VERSION_MAJOR >= 3
-    mbedtls_ssl_conf_max_tls_version(&config, MBEDTLS_SSL_VERSION_TLS1_2);
+    if (strcmp(mistake, "any-version"))
+        mbedtls_ssl_conf_max_tls_version(&config, MBEDTLS_SSL_VERSION_TLS1_2);
 #endif
+    CHECK(cyclescout_mbedtls_setup(&key, &signer, &parsed));
+    mbedtls_pk_free(&parsed);
+
     mbedtls_ssl_conf_rng(&config, mbedtls_ctr_drbg_random, &generator);
     mbedtls_ssl_conf_ca_chain(&config, &server, NULL);
     CHECK(mbedtls_ssl_conf_own_cert(&config, &client, &key));

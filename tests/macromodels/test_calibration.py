@@ -4,10 +4,10 @@ from dataclasses import replace
 import pytest
 
 from cyclescout.common.errors import InputError
+from cyclescout.families.bignum.tables.numbers import constant_limbs, writable_limbs
+from cyclescout.families.paper_rsa.builds import PAPER_RSA
 from cyclescout.macromodels.pricing import estimate, uncovered
 from cyclescout.native.calls import Call, Run
-from cyclescout.native.library import LIBRARY_FOLDER
-from cyclescout.native.library.numbers import constant_limbs, writable_limbs
 from cyclescout.native.meters.simulator import Simulator
 from cyclescout.native.tracer import trace
 
@@ -18,14 +18,13 @@ def calibration(explored):
 
 
 def copying(n):
-    return Run(Call("cs_mp_copy", (writable_limbs(n), constant_limbs(1, n), n)))
+    return Run(Call("cs_mp_copy", (writable_limbs(n), constant_limbs(1, n), n)), build=PAPER_RSA)
 
 
 def test_every_routine_of_the_papers_library_has_a_model(calibration):
-    sources = (
-        path for folder in ("mp", "modmul", "modexp", "cache", "rsa") for path in (LIBRARY_FOLDER / folder).glob("*.c")
-    )
-    routines = {name for path in sources for name in re.findall(r"CS_ROUTINE [^(]*?(cs_\w+)\(", path.read_text())}
+    routines = {
+        name for path in PAPER_RSA.sources for name in re.findall(r"CS_ROUTINE [^(]*?(cs_\w+)\(", path.read_text())
+    }
     assert routines == set(calibration.models)
 
 

@@ -4,6 +4,7 @@ from random import Random
 import numpy as np
 import pytest
 
+from cyclescout.macromodels.constant import fit_constant
 from cyclescout.macromodels.model import Macromodel
 from cyclescout.macromodels.regression import fit_regions
 from cyclescout.native.tracer import Features
@@ -30,6 +31,21 @@ def test_an_unrolled_loop_is_predicted_at_sizes_never_fitted():
     model = fitted(Features(("n",), ()), [(n,) for n in range(1, 41) if n not in unseen], cost)
     assert len(model.regions) > 1
     assert [model.prices((n,))[0] for n in unseen] == pytest.approx([cost(n) for n in unseen])
+
+
+def test_an_unseen_size_beside_a_lone_exception_follows_the_curve_and_not_the_exception():
+    def cost(n):
+        return 1077 if n == 8 else 81 + 12 * n + 14 * n * n
+
+    shapes = [(n,) for n in range(8, 72, 8) if n != 16]
+    model = fitted(Features(("n",), ("columns",)), shapes, lambda n, _: cost(n), np.array(shapes * 3, float) ** 2)
+    assert model.region_of((16,)) is model.region_of((24,)) is not model.region_of((8,))
+
+
+def test_a_routine_without_features_gets_the_model_that_regression_would_give():
+    cycles = np.array([100.0, 104, 97, 100, 131, 99])
+    (regressed,) = fit_regions(Features((), ()), [()] * 6, np.zeros((6, 0)), cycles - 40, cycles)
+    assert fit_constant(cycles - 40, cycles) == regressed
 
 
 def test_a_boundary_between_two_sizes_is_found():

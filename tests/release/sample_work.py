@@ -4,6 +4,8 @@ from urllib.parse import quote, urlencode
 
 from tests.support import keys
 from tests.support.boards import SMALL_BITS, simulated_log
+from tests.support.libraries import STREAM
+from tests.support.own_programs import queued, squaring
 from tests.support.service import QUICK, SMALL
 
 REPEATED = {"json": QUICK | {"seed": 9}, "headers": {"Idempotency-Key": "before the upgrade"}}
@@ -22,6 +24,13 @@ _NARROW = {
     "exponentiation": ["window4"],
 }
 _SWEEP = {"field": "timing.mul.latency", "values": [3, 6], "areas": [10, 8]}
+_CHOICE = {
+    "choice": "signature",
+    "workload": "secure-boot",
+    "schemes": ["p256", "lms"],
+    "target": "nrf52840",
+    "verify": 1,
+}
 _STUDY = {"kernels": ["idea"], "targets": ["4w"], "message_bytes": 64}
 
 
@@ -41,6 +50,8 @@ def do(client):
     paths.append(client.submit(batch | {"options": {"verify": 1}}, "/batches"))
     paths.append(client.submit({"target": "handset"}, "/calibrations"))
     paths.append(client.submit(_STUDY, "/studies"))
+    paths.append(client.submit(_CHOICE, "/choices"))
+    paths.append(queued(client, squaring(), expect="81"))
     for path in paths:
         client.finished(path)
     (stage,) = client.read(paths[0])["stages"]
@@ -53,12 +64,14 @@ def do(client):
 def leave_unfinished(client):
     client.post(f"{client.submit(QUICK)}/cancel").raise_for_status()
     client.post("/explorations", **REPEATED).raise_for_status()
+    queued(client, squaring())
 
 
 def readable_paths(client):
     """All that the API says of what is stored."""
     yield from ("/targets/own%20core", "/targets/own%20board")
-    listed = {kind: client.read(f"/{kind}")["items"] for kind in ("explorations", "batches", "calibrations", "studies")}
+    kinds = ("explorations", "batches", "calibrations", "studies", "measurements")
+    listed = {kind: client.read(f"/{kind}")["items"] for kind in kinds}
     for kind, items in listed.items():
         yield f"/{kind}"
         yield from (f"/{kind}/{each['id']}" for each in items)
@@ -92,3 +105,6 @@ def _explorations():
     yield {"workload": "rsa", "target": "handset", "key": keys.public(own).decode(), "axes": _NARROW, "verify": 0}
     for target in ("host", "4w"):
         yield {"workload": "bulk", "target": target, "settings": {"primitive": "rc4", "message_bytes": 64}}
+    yield {"workload": "tls13", "target": "nrf52840", "settings": {"link_kbps": 250}, "max_total_ms": 20, "verify": 1}
+    yield {"workload": "ml-dsa", "target": "cortex-m4f", "verify": 1}
+    yield {"workload": {"name": "stream", "stages": [STREAM]}, "target": "ibex", "libraries": ["toy"], "verify": 1}

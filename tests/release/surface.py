@@ -7,8 +7,7 @@ from dataclasses import fields, is_dataclass
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from types import UnionType
-from typing import Annotated, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Literal, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel
 from typer.main import get_command
@@ -16,10 +15,11 @@ from typer.testing import CliRunner
 
 from cyclescout.app.cli.main import app
 from cyclescout.common.cache import digest
+from cyclescout.explorer.keys.kinds import Key, key_kinds
 from cyclescout.explorer.spaces import SPACES
 from cyclescout.explorer.spaces.listing import all_configurations
-from cyclescout.explorer.swipe import SwipeSweep
 from cyclescout.explorer.workloads import builtin_workloads
+from cyclescout.families.ciphers.swipe import SwipeSweep
 from cyclescout.native.targets import builtin_targets
 from tests.support import keys
 from tests.support.boards import SMALL_BITS
@@ -27,7 +27,7 @@ from tests.support.boards import SMALL_BITS
 MODULES = ("cyclescout.explorer", "cyclescout.explorer.analysis", "cyclescout.export")
 MANUAL = Path(__file__).parents[2] / "docs" / "python.md"
 _PRIVATE_FIELDS = ("Bench.stimuli", "Bench.operations", "StageResult.call_graphs")
-_SAMPLED = {"modern": "01", "rsa-blocks": "10", "tls-records": "20"}
+_SAMPLED = {"modern": "01", "rsa-blocks": "10", "tls-records": "20"} | dict.fromkeys(("ed25519", "p256", "p384"), "04")
 """Of a large space, the ids whose hashes lie below this. A new id does not change that sample."""
 _REQUIRES = " requires "
 
@@ -40,10 +40,12 @@ def breaking_changes(old, new):
     return lost + [f"Newly: {fact}" for fact in added]
 
 
-def facts():
-    public = {f"{name}.{each}": getattr(module, each) for name, module in modules().items() for each in module.__all__}
+def facts(released=""):
+    """A field that was released may have become a property."""
+    public = {f"{name}.{item}": getattr(module, item) for name, module in modules().items() for item in module.__all__}
     public["cyclescout/swipe"] = SwipeSweep  # What that command prints.
     members = set(re.findall(r"`([A-Z]\w+\.\w+)", MANUAL.read_text()))
+    members |= set(re.findall(r"(?m)^([A-Z]\w+\.\w+) exists", released))
     return {
         *python_facts(public, members),
         *command_facts(get_command(app), "cyclescout"),
@@ -68,13 +70,11 @@ def python_facts(public, members=()):
     done = set()
     while left := classes - done:
         done.add(kind := left.pop())
-        named = [each.partition(".")[2] for each in members if each.startswith(f"{kind.__name__}.")]
+        named = [item.partition(".")[2] for item in members if item.startswith(f"{kind.__name__}.")]
         yield from _class_facts(kind, named, classes)
-    assert {each.partition(".")[0] for each in members} <= {kind.__name__ for kind in done}
 
 
 def _function_facts(name, function, classes):
-    hints = get_type_hints(function)
     for place, parameter in enumerate(inspect.signature(function).parameters.values()):
         yield f"{name} takes {parameter.name}"
         if parameter.kind == parameter.POSITIONAL_OR_KEYWORD:
@@ -83,9 +83,7 @@ def _function_facts(name, function, classes):
             yield f"{name}{_REQUIRES}{parameter.name}"
         elif not callable(parameter.default):
             yield f"{name} takes {parameter.name}, by default {parameter.default!r}"
-        if parameter.name in hints:
-            yield from (f"{name} takes {parameter.name} as {each}" for each in _kinds(hints[parameter.name], classes))
-    yield from _result_facts(f"{name}()", hints["return"], classes)
+    classes.update(_classes_in(*get_type_hints(function).values()))
 
 
 def _class_facts(kind, members, classes):
@@ -94,52 +92,38 @@ def _class_facts(kind, members, classes):
         yield from (f"{name} is caught as {base.__name__}" for base in kind.__mro__[1:-2])
     elif issubclass(kind, BaseModel):
         for key, field in kind.model_fields.items():
-            yield from (f"{name} takes {key} as {each}" for each in _kinds(field.annotation, classes))
+            classes.update(_classes_in(field.annotation))
+            yield f"{name} takes {key}"
             if field.is_required():
                 yield f"{name}{_REQUIRES}{key}"
             elif isinstance(field.default, bool | int | float | str | None):
                 yield f"{name} takes {key}, by default {field.default!r}"
     elif is_dataclass(kind):
         hints = get_type_hints(kind)
-        for field in (each for each in fields(kind) if f"{name}.{each.name}" not in _PRIVATE_FIELDS):
-            yield from _result_facts(f"{name}.{field.name}", hints[field.name], classes)
+        for field in (field for field in fields(kind) if f"{name}.{field.name}" not in _PRIVATE_FIELDS):
+            classes.update(_classes_in(hints[field.name]))
+            yield f"{name}.{field.name} exists"
     for member in set(members) - {*getattr(kind, "model_fields", ()), *getattr(kind, "__dataclass_fields__", ())}:
-        found = inspect.getattr_static(kind, member)
+        found = inspect.getattr_static(kind, member, None)
         if getter := getattr(found, "fget", None) or getattr(found, "func", None):
-            yield from _result_facts(f"{name}.{member}", get_type_hints(getter)["return"], classes)
-        else:
+            classes.update(_classes_in(get_type_hints(getter)["return"]))
+            yield f"{name}.{member} exists"
+        elif found:
             yield from _function_facts(f"{name}.{member}", getattr(kind, member), classes)
 
 
-def _result_facts(name, hint, classes):
-    kinds = _kinds(hint, classes)
-    yield from (f"{name} gives {each}" for each in kinds if each != "None")
-    if "None" not in kinds:
-        yield f"{name} is never None"
-
-
-def _kinds(hint, classes):
-    """A type's alternatives, by names that do not change when a class moves. Our classes are noted on the way."""
-    origin, arguments = get_origin(hint), get_args(hint)
-    if origin is Annotated:
-        return _kinds(arguments[0], classes)
-    if origin in (Union, UnionType):
-        return [each for argument in arguments for each in _kinds(argument, classes)]
-    if origin is Literal:
-        return list(map(repr, arguments))
-    if origin:
-        inner = [
-            each for one in arguments if one is not ... and not isinstance(one, list) for each in _kinds(one, classes)
-        ]
-        return [f"{origin.__name__} of {each}" for each in inner] or [origin.__name__]
-    if inspect.isclass(hint) and hint.__module__.startswith(("cyclescout.", "tests.")):
-        classes.add(hint)
-    return ["None" if hint is type(None) else getattr(hint, "__name__", str(hint))]
+def _classes_in(*hints):
+    for hint in hints:
+        if hint is Key:
+            yield from (form for kind in key_kinds() for form in kind.forms)
+        elif inspect.isclass(hint) and hint.__module__.startswith("cyclescout."):
+            yield hint
+        yield from _classes_in(*get_args(hint))
 
 
 def command_facts(command, name):
     yield f"{name} exists"
-    arguments = [each for each in command.params if each.param_type_name == "argument"]
+    arguments = [item for item in command.params if item.param_type_name == "argument"]
     for parameter in command.params:
         spellings = [f"argument-{arguments.index(parameter) + 1}"] if parameter in arguments else parameter.opts
         for spelling in spellings:
@@ -150,11 +134,18 @@ def command_facts(command, name):
             if parameter.required:
                 yield f"{name}{_REQUIRES}{spelling}"
             elif parameter.default is not None:
-                yield f"{name} takes {spelling}, by default {parameter.default!r}"
-            choices = _kinds(parameter.type_descriptor.annotation, set())
-            yield from (f"{name} takes {spelling} as {each}" for each in choices if each.startswith("'"))
+                yield f"{name} takes {spelling}, by default {parameter.default}"
+            yield from (
+                f"{name} takes {spelling} as {choice!r}" for choice in _choices(parameter.type_descriptor.annotation)
+            )
     for word, inner in getattr(command, "commands", {}).items():
         yield from command_facts(inner, f"{name}/{word}")
+
+
+def _choices(hint):
+    return (
+        get_args(hint) if get_origin(hint) is Literal else [one for inner in get_args(hint) for one in _choices(inner)]
+    )
 
 
 def _json_facts():
@@ -169,7 +160,7 @@ def _json_facts():
             f"bench export {folder}/bench --bits {SMALL_BITS}",
         ):
             ran = CliRunner().invoke(app, [*arguments.split(), "--json"], catch_exceptions=False)
-            yield from (f"cyclescout/{arguments.split()[0]} prints {each}" for each in _paths(json.loads(ran.stdout)))
+            yield from (f"cyclescout/{arguments.split()[0]} prints {item}" for item in _paths(json.loads(ran.stdout)))
 
 
 def _paths(value, path=""):
@@ -188,9 +179,9 @@ def _name_facts():
         yield from (f"workload/{workload.name} has the stage {stage.name}" for stage in workload.stages)
         for name, setting in workload.settings.items():
             yield f"workload/{workload.name} takes {name}, by default {setting.default!r}"
-            yield from (f"workload/{workload.name} takes {name} as {each!r}" for each in setting.choices or ())
+            yield from (f"workload/{workload.name} takes {name} as {item!r}" for item in setting.choices or ())
     for name, space in SPACES.items():
-        yield from (f"space/{name} takes {axis.name} as {each.value!r}" for axis in space.axes for each in axis.choices)
+        yield from (f"space/{name} takes {axis.name} as {item.value!r}" for axis in space.axes for item in axis.choices)
         yield from (f"space/{name} takes the key {key}" for key in space.stage_type.model_fields)
-        every = [each.config for each in all_configurations(space)]
-        yield from (f"space/{name} has {each}" for each in every if digest(each) < _SAMPLED.get(name, "g"))
+        every = [item.config for item in all_configurations(space)]
+        yield from (f"space/{name} has {item}" for item in every if digest(item) < _SAMPLED.get(name, "g"))

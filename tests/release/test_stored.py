@@ -19,10 +19,11 @@ from cyclescout.app.service.parsing import read_batch_file
 from cyclescout.app.settings import Settings
 from cyclescout.app.storage.database import Database
 from cyclescout.app.storage.tables import Base
-from cyclescout.explorer import InputError, load_target, load_workload, read_exploration, spaces
-from cyclescout.explorer.spaces import SPACES
+from cyclescout.explorer import InputError, load_target, load_workload, read_exploration
 from tests.release.sample_work import REPEATED
 from tests.support.service import serving
+
+_EXPIRING_TABLES = {"cache_entries", "exports", "sign_ins"}
 
 
 @pytest.fixture(scope="module")
@@ -71,9 +72,7 @@ def page(client, path):
 
 
 def test_the_api_answers_as_it_did_whatever_has_become_of_the_spaces(client, answers, monkeypatch):
-    for name in list(SPACES):
-        monkeypatch.delitem(spaces._all_spaces(), name)
-        monkeypatch.delitem(spaces._PUBLIC_KEY, name, raising=False)
+    monkeypatch.setattr("cyclescout.explorer.family.Family.spaces", {})
     for path, answer in answers.items():
         assert kept(client.read(path), answer) == answer, path
 
@@ -95,7 +94,7 @@ def test_pages_and_reports_are_made_of_what_was_stored(client, answers):
         for shown in (path, f"{path}/configuration?{row}", f"/compare?a={each['id']}&b={each['id']}", *reports):
             assert winner in page(client, shown), shown
         assert each["target"] in page(client, f"{path}/again")
-    for kind in ("batches", "studies"):
+    for kind in (kind for kind in ("batches", "studies", "measurements") if f"/{kind}" in answers):
         for each in succeeded(answers, kind):
             assert each["id"] in page(client, f"/{kind}/{each['id']}")
             assert all(page(client, f"/api/v1/{kind}/{each['id']}/report?format={name}") for name in FORMATS)
@@ -106,12 +105,15 @@ def test_pages_and_reports_are_made_of_what_was_stored(client, answers):
     assert "own core" in page(client, "/targets")
 
 
-def test_a_board_shows_its_fit_after_the_library_has_changed(client, answers, monkeypatch):
-    monkeypatch.setattr("cyclescout.explorer.boards.calibration.library_id", lambda space: "000000")
+def test_a_board_shows_its_fit_whether_or_not_the_library_has_changed(client, answers, release):
     board = client.read("/boards/own%20board")
     (bench,) = board["benches"]
-    assert answers[f"/calibrations/{bench['calibration']}"]["basis"] == "measured"
-    assert "other library source" in board["warnings"][-1]
+    calibration = f"/calibrations/{bench['calibration']}"
+    assert client.read(calibration)["basis"] == "measured"
+    # Readings that still hold are fitted again. The first release's are of C from before it, so its fit is kept.
+    if release.name == "0.1.0":
+        assert calibration in answers
+        assert "other library source" in board["warnings"][-1]
     assert bench["checks"][0]["label"] in page(client, "/boards/own%20board")
 
 
@@ -131,6 +133,7 @@ def test_the_json_export_is_read_shown_and_made_into_reports(release, tmp_path):
     winner = read_exploration(path).stages[0].winner
     assert winner.simulated_cycles == written["stages"][0]["winner"]["simulated_cycles"] > 0
     assert winner.config in printed("show", path)
+    assert "Within the limits" in printed("compare", path, path, "--max-slowdown", 0, "--max-growth", 0)
     reports = {name: printed("export", path, "--format", name, "--output", "-") for name in FORMATS}
     assert all(winner.config in report for report in reports.values())
     assert kept(json.loads(reports["json"]), written) == written
@@ -159,7 +162,7 @@ def test_the_database_uses_every_table_and_no_asset_names_a_folder(release, answ
         tables = {
             name for (name,) in connection.execute("SELECT name FROM sqlite_master")
         } & Base.metadata.tables.keys()
-        for table in tables - {"cache_entries"}:
+        for table in tables - _EXPIRING_TABLES:
             rows = connection.execute(f"SELECT * FROM {table}").fetchall()
             assert rows, table
             for value in (value for row in rows for value in row if isinstance(value, bytes)):

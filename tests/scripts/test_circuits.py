@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from cyclescout.native.library import SYMMETRIC_FOLDER
+from cyclescout.families.ciphers.builds import SYMMETRIC_FOLDER
 from scripts.circuits.headers import DES, SERPENT
 
 

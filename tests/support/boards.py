@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from cyclescout.explorer import load_target, plan_bench
 from cyclescout.native.calls import Call, Run
 from cyclescout.native.meters.simulator import Simulator
-from cyclescout.native.toolchain.firmware import build_image
+from tests.support.images import build_image
 from tests.support.rtl import CONSOLE_ADDRESS, COUNTER_ADDRESS, run_on_rtl
 
 SMALL_BITS = 512
@@ -39,9 +39,13 @@ def log_from_rtl(bench):
 
 
 @cache
-def simulated_log():
-    """What a board with the handset's timing would print, for short keys."""
-    bench, simulator = plan_bench("rsa-blocks", SMALL_BITS), Simulator(load_target("handset"))
+def simulated_log(space="rsa-blocks", key_bits=SMALL_BITS):
+    return log_of(plan_bench(space, key_bits))
+
+
+def log_of(bench):
+    """What a board with the handset's timing would print."""
+    simulator = Simulator(load_target("handset"))
     runs = [*(stimulus.run for stimulus in bench.stimuli), *bench.operations]
     # An empty function's return takes three cycles there.
     cycles = [3, *map(simulator.cycles, runs)]

@@ -18,7 +18,7 @@ from cyclescout.native.targets import load_target
 Status = IntEnum(
     "Status",
     "OK WRONG_LENGTH INPUT_TOO_LARGE CHECK_FAILED SHORT_WORKSPACE WRONG_STAGE WRONG_KEY_SIZE BAD_KEY BAD_ARGUMENT "
-    "BAD_SIGNATURE HASH_FAILED",
+    "BAD_SIGNATURE HASH_FAILED BAD_PEER_VALUE BAD_TAG WRONG_STATE EXHAUSTED SHORT_OUTPUT",
     start=0,
 )
 DIGEST_KINDS = {"raw": 0, "sha1": 1, "sha224": 2, "sha256": 3, "sha384": 4, "sha512": 5}
@@ -72,7 +72,7 @@ def run(*command, folder=None):
 
 
 def compile_on_host(folder, output, *arguments):
-    sources = [path for path in sorted(folder.glob("src/*/*.c")) if path.parent.name != "helpers"]
+    sources = [path for path in sorted(folder.glob("src/**/*.c")) if path.parent.name != "helpers"]
     includes = (f"-I{folder / name}" for name in ("include", "src", "test"))
     run("gcc", "-std=c11", "-O1", "-Wall", "-Wextra", *includes, *sources, *arguments, "-o", output)
     return output

@@ -11,7 +11,8 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, PublicFormat
 
-from cyclescout.explorer.keys import RsaKeyShape, RsaPublicKey, stand_in_key
+from cyclescout.explorer.keys import stand_in_key
+from cyclescout.families.bignum.keys import RsaKeyShape, RsaPublicKey
 from tests.support.packages import require
 
 

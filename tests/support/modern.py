@@ -2,14 +2,16 @@
 
 from random import Random
 
-from cyclescout.explorer.keys import RsaKeyShape, stand_in_key
+from cyclescout.explorer.keys import stand_in_key
 from cyclescout.explorer.spaces import SPACES
 from cyclescout.explorer.spaces.listing import configurations
-from cyclescout.explorer.spaces.modern.axes import program_of
-from cyclescout.explorer.spaces.modern.operations import PrivateOperation
-from cyclescout.explorer.spaces.modern.stage import ModernStage
+from cyclescout.families.bignum.keys import RsaKeyShape
+from cyclescout.families.bignum.spaces.axes import program_of
+from cyclescout.families.bignum.spaces.operations import PrivateOperation
+from cyclescout.families.bignum.spaces.stage import ModernStage
 
 SPACE = SPACES["modern"]
+SMALL_SAFE_PRIME = (3 << 510) + 34127
 SAFE = {"exponentiation": ["window2"], "crt": ["garner"], "check": ["yes"], "timing": ["constant"]}
 
 

@@ -20,8 +20,11 @@ def require_header(package, name):
     return _or_stop(package, path if path.is_file() else None)
 
 
+def stop(reason):
+    (pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip)(reason)
+
+
 def _or_stop(package, found):
     if found is None:
-        stop = pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip
         stop(f"needs the package {package} (apt-get install {package})")
     return found

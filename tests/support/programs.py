@@ -3,10 +3,10 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cyclescout.native.calls import Call, Run
+from cyclescout.native.calls import Buffer, Call, Run
 from cyclescout.native.meters.simulator import Simulator
 from cyclescout.native.targets import load_target, with_fields
-from cyclescout.native.toolchain.firmware import build_image
+from tests.support.images import build_image
 
 
 def variant(name, fields=None):
@@ -35,3 +35,27 @@ def call(*arguments, routine="cs_test"):
 
 def simulated(target, body, *arguments, before="", after=""):
     return Simulator(target, assembled(target, body, before, after)).simulate(call(*arguments), 10**6)
+
+
+def cycles_a_pass(target, bodies):
+    """For each body, what one more pass of a loop around it costs, without the two instructions that close the loop.
+
+    A body starts on a word. Its first argument register points to words that hold 4, and the second is 0.
+    """
+    if target.instruction_set.family == "arm":
+        loop = "push {{r4-r7, lr}}; movs r7, r2; .balign 4; 9: {}; subs r7, #1; bne 9b; pop {{r4-r7, pc}}"
+    else:
+        loop = ".balign 4; 9: {}; addi a2, a2, -1; bnez a2, 9b; ret"
+    functions = (
+        f".balign 4; .global cs_{number}; .type cs_{number}, %function; cs_{number}: {loop.format(body)}"
+        for number, body in enumerate(("", *bodies))
+    )
+    simulator = Simulator(target, assembled(target, "", after="; ".join(functions)))
+
+    def one_pass(number):
+        runs = (call(Buffer(1024, b"\4\0\0\0" * 256), 0, passes, routine=f"cs_{number}") for passes in (10, 20))
+        fewer, more = (simulator.simulate(run).cycles for run in runs)
+        return (more - fewer) / 10
+
+    closing = one_pass(0)
+    return {body: one_pass(number) - closing for number, body in enumerate(bodies, 1)}

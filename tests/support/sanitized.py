@@ -6,13 +6,13 @@ import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cyclescout.common.cache import FileCache, digest
+from cyclescout.common.cache import digest
 from cyclescout.common.parallel import parallel_map
 from cyclescout.native.calls import Layout
-from cyclescout.native.library import LIBRARY_FOLDER, PUBLIC_KEY, source_hash, unit_hash
+from cyclescout.native.library import unit_hash
 from cyclescout.native.meters.host.processor import this_processor
 from cyclescout.native.toolchain.compiler import STRICT_FLAGS
-from cyclescout.native.toolchain.host import c_sources
+from tests.support.caching import cached_path
 
 SERVER = Path(__file__).with_name("call_server.c")
 # Forced inlining of every round into every variant would take the sanitizers minutes to compile, and full
@@ -23,23 +23,26 @@ FLAGS = (
     "-Dalways_inline=unused",
     "-fsanitize=address,undefined",
     "-fno-sanitize-recover=all",
-    f"-I{LIBRARY_FOLDER}",
 )
 FLAGS += this_processor().compiler_flags
 PLACE, LOOK_UP, CALL, READ, FREE = range(5)
 
 
-def _object(source):
+def _object(source, include_folders):
+    includes = [f"-I{folder}" for folder in include_folders]
+
     def compile_it():
         with TemporaryDirectory() as scratch:
-            subprocess.run(["gcc", *FLAGS, *STRICT_FLAGS, "-c", source, "-o", f"{scratch}/unit.o"], check=True)
+            subprocess.run(
+                ["gcc", *FLAGS, *STRICT_FLAGS, *includes, "-c", source, "-o", f"{scratch}/unit.o"], check=True
+            )
             return Path(scratch, "unit.o").read_bytes()
 
-    return FileCache().fetch_path("builds", digest(unit_hash(source), *FLAGS), compile_it)
+    return cached_path("builds", digest(unit_hash(source, include_folders), *FLAGS), compile_it)
 
 
-def _build(part):
-    objects = parallel_map(_object, [SERVER, *c_sources(*part.folders)])
+def _build(build):
+    objects = parallel_map(lambda source: _object(source, build.include_folders), [SERVER, *build.sources])
     with TemporaryDirectory() as scratch:
         subprocess.run(["gcc", *FLAGS, "-rdynamic", *objects, "-o", f"{scratch}/server"], check=True)
         return Path(scratch, "server").read_bytes()
@@ -48,9 +51,9 @@ def _build(part):
 class SanitizedLibrary(dict):
     """A sanitizer's finding ends the server, and so fails the test; its report is in the captured stderr."""
 
-    def __init__(self, part=PUBLIC_KEY):
-        key = digest(source_hash(part), SERVER.read_bytes(), *FLAGS)
-        self._program = FileCache().fetch_path("builds", key, lambda: _build(part))
+    def __init__(self, build):
+        key = digest(build.source_hash, SERVER.read_bytes(), *FLAGS)
+        self._program = cached_path("builds", key, lambda: _build(build))
         self._program.chmod(0o755)
         self._server = None
 

@@ -1,10 +1,11 @@
 """A real server in a thread, a client for it, and requests of known length."""
 
 import json
+import os
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Thread
-from time import time_ns
+from time import monotonic, time_ns
 
 import httpx
 
@@ -36,9 +37,9 @@ ENDLESS = signing(32768)
 class Client(httpx.Client):
     """Paths are under /api/v1, unless `root` makes them absolute."""
 
-    def __init__(self, address, token=None):
+    def __init__(self, address, token=None, **options):
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        super().__init__(base_url=f"{address}/api/v1", headers=headers, timeout=120, trust_env=False)
+        super().__init__(base_url=f"{address}/api/v1", headers=headers, timeout=120, trust_env=False, **options)
         self.address = address
 
     def root(self, path):
@@ -72,9 +73,12 @@ class Client(httpx.Client):
         assert found["status"] == "running", found["error"]
 
     def events(self, path):
+        # The server's pings keep the connection's own time-out from ever coming.
+        deadline = monotonic() + self.timeout.read
         with self.stream("GET", f"{path}/events") as response:
             assert response.headers["content-type"].startswith("text/event-stream")
             for line in response.iter_lines():
+                assert monotonic() < deadline, f"The events of {path} did not end."
                 field, _, value = line.partition(": ")
                 if field == "event":
                     name = value
@@ -107,6 +111,12 @@ def problem(response, status):
     assert response.json()["status"] == status
     assert response.json()["title"]
     return response.json()["detail"]
+
+
+def share_builds(home):
+    """Gives another home the suite's compiled code, and nothing else of its cache."""
+    (home / "cache").mkdir(parents=True)
+    (home / "cache/builds").symlink_to(Path(os.environ["CYCLESCOUT_HOME"], "cache/builds"))
 
 
 def job_processes(pid):

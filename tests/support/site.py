@@ -10,9 +10,9 @@ from playwright.sync_api import sync_playwright
 from cyclescout.app.api.server import Server, address_of, listen
 from cyclescout.app.service.context import Service
 from cyclescout.app.settings import Settings
-from cyclescout.app.storage.batches import PlannedMember, add_batch
+from cyclescout.app.storage.batches import PlannedMember, insert_batch, pack_batch
 from cyclescout.app.storage.calibrations import save_calibration
-from cyclescout.app.storage.explorations import save_exploration, save_result
+from cyclescout.app.storage.explorations import StoredExploration
 from cyclescout.app.storage.specs import ExplorationSpec
 from cyclescout.app.storage.tables import JobRow
 from cyclescout.explorer import Options, Workload, explore, load_target
@@ -79,6 +79,25 @@ def strict_page(browser, address, **options):
         assert not unexpected, unexpected
 
 
+def unfold(page):
+    for summary in page.locator(".fold > summary").all():
+        if summary.locator("..").get_attribute("open") is None:
+            summary.click()
+
+
+def spec_of(result):
+    made = result.provenance
+    return ExplorationSpec(workload=made.workload, target=made.target, options=made.options)
+
+
+def save_exploration(session, *, result):
+    return StoredExploration.add(session, spec=spec_of(result), result=result)
+
+
+def add_batch(session, *, name, members, sweep=None):
+    return insert_batch(session, batch=pack_batch(name, members, sweep))
+
+
 def store(service, result, calibrations=()):
     with service.writing() as session:
         for calibration in calibrations:
@@ -88,14 +107,13 @@ def store(service, result, calibrations=()):
 
 def store_batch(service, name, members):
     """Each member is a point, with a result or the reason for its failure."""
-    made = next(outcome for _, outcome in members if not isinstance(outcome, str)).provenance
-    spec = ExplorationSpec(workload=made.workload, target=made.target, options=made.options)
+    spec = spec_of(next(outcome for _, outcome in members if not isinstance(outcome, str)))
     planned = [PlannedMember(point, spec, each if isinstance(each, str) else None) for point, each in members]
     with service.writing() as session:
         batch_id = add_batch(session, name=name, members=planned)
         for job in session.query(JobRow).filter_by(batch_id=batch_id, status="queued").all():
             job.status = "succeeded"
-            save_result(session, job_id=job.id, result=members[job.position][1])
+            StoredExploration.save(session, job_id=job.id, result=members[job.position][1])
     return batch_id
 
 

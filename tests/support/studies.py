@@ -3,9 +3,10 @@
 from functools import cache
 
 from cyclescout.app.storage.specs import StudySpec
-from cyclescout.app.storage.studies import save_study
+from cyclescout.app.storage.studies import StoredStudy
 from cyclescout.explorer import load_target
-from cyclescout.explorer.study import StudyOptions, run_study
+from cyclescout.explorer.study.options import StudyOptions
+from cyclescout.explorer.study.running import run_study
 from cyclescout.native.targets import with_fields
 
 ODD_NAME = "=1|</script><img src=x> *c*"
@@ -24,4 +25,4 @@ def small_study():
 def store_study(service):
     spec, result = small_study()
     with service.writing() as session:
-        return save_study(session, spec=spec, result=result).id
+        return StoredStudy.add(session, spec=spec, result=result).id

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import count, product
 from random import Random
 
-from cyclescout.native.library.symmetric.declaration import Message
+from cyclescout.families.ciphers.symmetric.declaration import Message
 from cyclescout.native.targets import load_target
 from cyclescout.native.targets.loading import with_fields
 

@@ -22,6 +22,10 @@ class QueueFullError(CyclescoutError):
     """Too many jobs are waiting."""
 
 
+class CheckFailedError(CyclescoutError):
+    """The work was done, and a check that the user asked for failed."""
+
+
 class FieldError(InputError):
     """One field of a request is at fault, so a form can show the message beside it."""
 

@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from cyclescout.app.key_guards import hide_keys_on_stderr
+
 _job_label = ContextVar("job_label", default="")
 
 
 def configure_logging(level: int = logging.INFO) -> None:
+    hide_keys_on_stderr()
     handler = logging.StreamHandler()
     handler.addFilter(_add_job_label)
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s%(job)s: %(message)s", handlers=[handler])

@@ -15,6 +15,11 @@ def named_values(flag: str, texts: Sequence[str] | None, example: str) -> list[t
     return pairs
 
 
+def listed_values(texts: Sequence[str] | None) -> list[str]:
+    """Of a flag that may be repeated, or take several with commas between them."""
+    return [value.strip() for text in texts or () for value in text.split(",") if value.strip()]
+
+
 def axis_values(flag: str, texts: Sequence[str] | None) -> dict[str, list[int | str]]:
     chosen: dict[str, list[int | str]] = {}
     for name, values in named_values(flag, texts, "radix=32,256"):

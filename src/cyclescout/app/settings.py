@@ -1,10 +1,14 @@
 """What the environment sets."""
 
-import os
 from dataclasses import dataclass, field
+from typing import Annotated
+
+from pydantic import BeforeValidator
 
 from cyclescout.common.cache import home_folder
-from cyclescout.common.errors import InputError
+from cyclescout.common.environment import Count, from_environment
+
+_Words = Annotated[tuple[str, ...], BeforeValidator(lambda text: text.replace(",", " ").split())]
 
 
 @dataclass(frozen=True)
@@ -13,34 +17,16 @@ class Settings:
     """None for the SQLite file in CYCLESCOUT_HOME."""
     broker_url: str | None = field(default=None, repr=False)
     """None to run jobs beside whatever submits them."""
-    api_tokens: tuple[str, ...] = field(default=(), repr=False)
-    lease_s: int = 30
+    api_tokens: _Words = field(default=(), repr=False)
+    lease_s: Count = 30
     """A worker that is silent for this long loses its job."""
-    max_job_s: int = 4 * 3600
-    max_queued_jobs: int = 10_000
+    max_job_s: Count = 4 * 3600
+    max_queued_jobs: Count = 10_000
 
     @classmethod
     def from_environment(cls) -> "Settings":
-        return cls(
-            database_url=_text("DATABASE_URL") or None,
-            broker_url=_text("BROKER_URL") or None,
-            api_tokens=tuple(_text("API_TOKENS").replace(",", " ").split()),
-            lease_s=_count("LEASE_S", cls.lease_s),
-            max_job_s=_count("MAX_JOB_S", cls.max_job_s),
-            max_queued_jobs=_count("MAX_QUEUED_JOBS", cls.max_queued_jobs),
-        )
+        return from_environment(cls)
 
 
 def default_database_file() -> str:
     return str(home_folder() / "cyclescout.sqlite")
-
-
-def _text(name: str) -> str:
-    return os.environ.get(f"CYCLESCOUT_{name}", "").strip()
-
-
-def _count(name: str, default: int) -> int:
-    text = _text(name) or str(default)
-    if not (text.isascii() and text.isdigit() and len(text) <= 9 and int(text)):
-        raise InputError(f"CYCLESCOUT_{name} takes a whole number from 1 to 999999999, not {text[:80]!r}.")
-    return int(text)

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-def pack_arrays(head: Any, *arrays: NDArray[Any]) -> bytes:
+def pack_arrays(head: Any, *arrays: NDArray[Any], level: int = 1) -> bytes:
     packed = BytesIO()
     packed.write(json.dumps([len(arrays), head]).encode() + b"\n")
     for array in arrays:
         np.save(packed, array, allow_pickle=False)
-    return zlib.compress(packed.getvalue(), level=1)
+    return zlib.compress(packed.getvalue(), level)
 
 
 def unpack_arrays(content: bytes) -> tuple[Any, list[NDArray[Any]]]:

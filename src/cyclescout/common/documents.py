@@ -1,6 +1,6 @@
 """Reading the TOML that users write, with errors that name the key and what it expects."""
 
-import codecs
+import json
 import re
 import tomllib
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails, PydanticCustomError
 
-from cyclescout.common.errors import InputError, suggestion, unknown_name
+from cyclescout.common.errors import InputError, refuse_misplaced_key, suggestion, unknown_name
 from cyclescout.common.files import is_file
 
 MAX_DOCUMENT_BYTES = 1 << 20
@@ -69,21 +69,21 @@ def read_limited(path: Path, max_bytes: int = MAX_DOCUMENT_BYTES) -> bytes:
 
 
 def decode_text(content: bytes) -> str:
-    """Decode text as editors save it, and make plain the no-break spaces that web pages leave in it."""
-    return decode_verbatim(content).replace("\xa0", " ")
+    """For finding ASCII amid noise, as in a console's log. What is not text becomes U+FFFD, and spaces are plain."""
+    return _decoded(content, "replace").replace("\xa0", " ")
 
 
-def decode_verbatim(content: bytes) -> str:
-    """UTF-8 or UTF-16, else Windows-1252, with any line ends."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = content.decode("utf-16", errors="replace")
-    elif b"\0" in content[:2]:
-        text = content.decode("utf-16-be" if content[0] == 0 else "utf-16-le", errors="replace")
-    else:
-        try:
-            text = content.decode()
-        except UnicodeDecodeError:
-            text = content.decode("cp1252", errors="replace")
+def decode_verbatim(content: bytes, source: str = "The text") -> str:
+    """For a document, where every letter counts."""
+    try:
+        return _decoded(content, "strict")
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        raise InputError(f"{source} is not UTF-8 or UTF-16 text at line {line}. Save it as UTF-8.") from None
+
+
+def _decoded(content: bytes, errors: str) -> str:
+    text = content.decode(json.detect_encoding(content), errors)
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -95,14 +95,6 @@ def parse_hex(text: str) -> bytes:
     if len(digits) % 2:
         raise ValueError("expected two hexadecimal digits for each byte, but their number is odd")
     return bytes.fromhex(digits)
-
-
-def parse_byte_count(text: str) -> int | None:
-    """From 6144, 6K or 1.5 KiB; K is 1,024."""
-    found = re.fullmatch(r"([0-9]{1,12}(?:\.[0-9]{1,6})?) ?(?:([km])i?)?b?", text.strip().lower().replace("_", ""))
-    if not found or (found[2] is None and "." in found[1]):
-        return None
-    return int(float(found[1]) * {None: 1, "k": 1 << 10, "m": 1 << 20}[found[2]])
 
 
 def unfenced(text: str) -> str:
@@ -126,6 +118,7 @@ def parse_toml(text: str, source: str) -> dict[str, Any]:
         raise InputError(f"{source} is not valid TOML: {error}.{hint}") from None
     if not table:
         raise InputError(f"{source} is empty.")
+    refuse_misplaced_key(table, source)
     return table
 
 
@@ -139,7 +132,7 @@ def _refuse_excesses(text: str, source: str) -> None:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    return parse_toml(decode_verbatim(read_limited(path)), str(path))
+    return parse_toml(decode_verbatim(read_limited(path), str(path)), str(path))
 
 
 def validate(model: type[Model], table: Mapping[str, Any], source: str) -> Model:
@@ -163,16 +156,16 @@ def _describe(problem: ErrorDetails) -> str:
     return f"{key}: {message}." if key else f"{message}."
 
 
-def builtin_names(folder: Path) -> list[str]:
-    return sorted(path.stem for path in folder.glob("*.toml"))
+def builtin_files(*folders: Path) -> dict[str, Path]:
+    """By name."""
+    return dict(sorted((path.stem, path) for folder in folders for path in folder.glob("*.toml")))
 
 
-def locate(kind: str, name_or_path: str | Path, builtin_folder: Path, *, allow_path: bool = True) -> Path:
+def locate(kind: str, name_or_path: str | Path, builtin: Mapping[str, Path], *, allow_path: bool = True) -> Path:
     """Find the file behind a built-in name or, where the caller may name files, a path."""
-    names = builtin_names(builtin_folder)
-    if isinstance(name_or_path, str) and name_or_path in names:
-        return builtin_folder / f"{name_or_path}.toml"
+    if isinstance(name_or_path, str) and name_or_path in builtin:
+        return builtin[name_or_path]
     path = Path(name_or_path)
     if allow_path and (path.suffix or len(path.parts) > 1 or is_file(path)):
         return path
-    raise unknown_name(kind, str(name_or_path), names)
+    raise unknown_name(kind, str(name_or_path), builtin)

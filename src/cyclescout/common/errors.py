@@ -3,13 +3,18 @@
 import difflib
 from collections.abc import Iterable
 
+from cyclescout.common.key_text import misplaced_key, without_keys
+
 
 class CyclescoutError(Exception):
     """A failure that its message explains in full."""
 
 
 class InputError(CyclescoutError):
-    """The user asked for something invalid."""
+    """The user asked for something invalid. Its message may quote them, but never what might be a key."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(without_keys(message))
 
 
 class BuildError(CyclescoutError):
@@ -32,6 +37,11 @@ def suggestion(name: str, valid: Iterable[str]) -> str:
     """Return ' Did you mean …?' if a valid name is close, and nothing otherwise."""
     close = difflib.get_close_matches(name.lower(), list(valid), n=1, cutoff=0.7)
     return f" Did you mean {close[0]!r}?" if close else ""
+
+
+def refuse_misplaced_key(table: dict[str, object], source: str) -> None:
+    if field := misplaced_key(table):
+        raise InputError(f"{source} has a private key in {field!r}, which is no place for one. Take it out.")
 
 
 def unknown_name(kind: str, name: str, valid: Iterable[str]) -> InputError:

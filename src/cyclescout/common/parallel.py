@@ -1,8 +1,10 @@
 """Threads for work that spends its time in C or in a child process."""
 
 import os
+import resource
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextvars import copy_context
 from typing import TypeVar
 
 from cyclescout.common.progress import Progress, silent
@@ -10,9 +12,18 @@ from cyclescout.common.progress import Progress, silent
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_PROCESS_BYTES = 1 << 30
+_THREAD_BYTES = 448 << 20
+"""Address space for the libraries, and for a thread's stack, heap, tracer and simulators. Little of it is touched."""
+
 
 def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """How many to use: all that this process may, or as many as a cap on its address space has room for."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cap_bytes, _ = resource.getrlimit(resource.RLIMIT_AS)
+    if cap_bytes == resource.RLIM_INFINITY:
+        return cores
+    return max(1, min(cores, (cap_bytes - _PROCESS_BYTES) // _THREAD_BYTES))
 
 
 def parallel_map(
@@ -22,7 +33,7 @@ def parallel_map(
     progress(phase, 0, len(items))
     pool = ThreadPoolExecutor(core_count())
     try:
-        futures = [pool.submit(work, item) for item in items]
+        futures = [pool.submit(copy_context().run, work, item) for item in items]
         for done, future in enumerate(as_completed(futures), 1):
             future.result()
             progress(phase, done, len(items))

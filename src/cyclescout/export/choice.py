@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from cyclescout.common.documents import validate
 from cyclescout.common.errors import InputError
-from cyclescout.explorer.constant_time import find_leak, marks
+from cyclescout.explorer.pipeline.verifying.constant_time import concerns_on, examine, marks
+from cyclescout.explorer.registry import family_of
 from cyclescout.explorer.results import Exploration, Row, StageResult
 from cyclescout.explorer.spaces import SPACES, configuration_named
 from cyclescout.explorer.spaces.space import Concern, Configuration, Stage, Task
-from cyclescout.explorer.workloads import Workload
 from cyclescout.explorer.workloads.stages import resolve_stages
 from cyclescout.export.c_text import c_identifier
 from cyclescout.native.library import source_hash
 from cyclescout.native.meters.simulator import Simulator
 from cyclescout.native.toolchain.cross import compiler_for
+from cyclescout.native.toolchain.own_flags import own_flags
 
 
 class NotDeployableError(InputError):
@@ -32,10 +32,8 @@ class ChosenRow:
     row: Row
     choices: tuple[str, ...]
     """Its parameters in plain words."""
-
-    @property
-    def concerns(self) -> Sequence[Concern]:
-        return self.task.concerns(self.configuration)
+    concerns: Sequence[Concern]
+    """On the exploration's target."""
 
 
 def choose_rows(
@@ -46,48 +44,81 @@ def choose_rows(
     allow_undeployable: bool,
 ) -> list[ChosenRow]:
     provenance = exploration.provenance
-    workload = validate(Workload, provenance.workload, "The exploration's workload")
+    workload = provenance.checked_workload()
     stated = {stage.name: stage for stage in resolve_stages(workload, provenance.options)}
-    chosen: list[ChosenRow] = []
-    for result in map(exploration.stage_named, configs) if configs else exploration.stages:
-        config = configs.get(result.name)
-        row = result.row_named(config.strip().lower()) if config else result.winner
-        chosen.append(_chosen(result, stated[result.name], row, exploration.seed, {each.identifier for each in chosen}))
+    results = map(exploration.stage_named, configs) if configs else exploration.stages
+    rows = [(stated[result.name], _row_of(result, configs.get(result.name))) for result in results]
+    # Nothing is known of a board's memory or this computer's.
+    chosen = chosen_rows(rows, exploration.seed, simulator.target.capabilities if simulator else frozenset())
     if not allow_undeployable:
         # Before the tests, which take long and can clear only what an earlier test cast on a row.
-        _refuse_undeployable(each for each in chosen if any(one.prevents_deployment for one in each.concerns))
+        _refuse_undeployable(row for row in chosen if any(concern.prevents_deployment for concern in row.concerns))
     if simulator:
-        compiler = compiler_for(simulator.target.instruction_set).version
-        is_same_code = (provenance.source_hash, provenance.compiler) == (source_hash(), compiler)
-        chosen = [_tested(each, simulator, trusts_row=is_same_code) for each in chosen]
+        isa, made = simulator.target.instruction_set, (provenance.source_hash, provenance.compiler, provenance.cflags)
+        sources = source_hash(SPACES[stage.space].build for stage in stated.values())
+        is_same_code = made == (sources, compiler_for(isa).version, own_flags(isa))
+        chosen = [_tested(row, simulator, trusts_row=is_same_code) for row in chosen]
     if not allow_undeployable:
         _refuse_undeployable(chosen)
     return chosen
 
 
-def _chosen(result: StageResult, stage: Stage, row: Row, seed: int, taken: set[str]) -> ChosenRow:
+def chosen_rows(
+    rows: Sequence[tuple[Stage, Row]], seed: int, capabilities: frozenset[str] | None = None
+) -> list[ChosenRow]:
+    """Nothing is tested or refused. `capabilities` are the target's, which some concerns depend on."""
+    chosen: list[ChosenRow] = []
+    for stage, row in rows:
+        identifier = _identifier(stage, chosen)
+        space = SPACES[stage.space]
+        choices = tuple(axis.label(row.parameters[axis.name]) for axis in space.axes if axis.name in row.parameters)
+        task, configuration = space.task(stage, seed), configuration_named(space, row.config)
+        concerns = concerns_on(capabilities, task.concerns(configuration))
+        chosen.append(
+            ChosenRow(identifier, stage, seed, task, configuration, _marked(row, concerns), choices, concerns)
+        )
+    return chosen
+
+
+def _row_of(result: StageResult, config: str | None) -> Row:
+    return result.row_named(config.strip().lower()) if config else result.winner
+
+
+def _identifier(stage: Stage, earlier: Sequence[ChosenRow]) -> str:
+    """So that the C names of stages such as `a` and `a-wipe` do not meet."""
+    taken = {name for row in earlier for name in _c_names(row.identifier, row.stage)}
     identifier = c_identifier(stage.name)
-    while identifier in taken:
+    while _c_names(identifier, stage) & taken:
         identifier += "_again"
-    space = SPACES[stage.space]
-    choices = tuple(axis.label(row.parameters[axis.name]) for axis in result.axes if axis.name in row.parameters)
-    return ChosenRow(
-        identifier, stage, seed, space.task(stage, seed), configuration_named(space, row.config), row, choices
-    )
+    return identifier
+
+
+def _c_names(identifier: str, stage: Stage) -> set[str]:
+    exporter = family_of(stage.space).module("export")
+    suffixes = ("wipe", "workspace", *getattr(exporter, "SUFFIXES", ()))
+    return {identifier, *(f"{identifier}_{suffix}" for suffix in suffixes)}
+
+
+def _marked(row: Row, concerns: Sequence[Concern]) -> Row:
+    """The release that stored the row may have allowed more."""
+    deployable, warnings = marks(concerns, None)
+    return replace(row, deployable=False, warnings=warnings) if row.deployable and not deployable else row
 
 
 def _tested(chosen: ChosenRow, simulator: Simulator, *, trusts_row: bool) -> ChosenRow:
-    """A verdict holds only for the source and the compiler that it was found with."""
+    """A verdict holds only for the source, the compiler and the flags that it was found with."""
     row = chosen.row
-    if (trusts_row and row.constant_time != "untested") or not (runs := chosen.task.secret_runs(chosen.configuration)):
+    if trusts_row and row.constant_time != "untested":
         return chosen
-    leak = find_leak(simulator, runs)
+    is_tested, leak = examine(simulator, chosen.task, chosen.configuration)
+    if not is_tested:
+        return chosen
     return replace(chosen, row=row.tested("failed" if leak else "passed", *marks(chosen.concerns, leak)))
 
 
 def _refuse_undeployable(chosen: Iterable[ChosenRow]) -> None:
-    for each in chosen:
-        if not each.row.deployable:
+    for refused in chosen:
+        if not (row := refused.row).deployable:
             raise NotDeployableError(
-                f"{each.row.config} in stage {each.stage.name} is not deployable. {' '.join(each.row.warnings)}"
+                f"{row.config} in stage {refused.stage.name} is not deployable. {' '.join(row.warnings)}"
             )

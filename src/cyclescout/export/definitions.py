@@ -1,20 +1,20 @@
 """Writes the arguments of a call, as `native.calls` describes them, as C definitions."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 from struct import unpack
 
 from cyclescout.export.c_text import c_array
+from cyclescout.export.declarations import Declarations
 from cyclescout.native.calls import Argument, Buffer, Constant, Record, Symbol
 
 
 class Definitions:
     """Each object is defined once, before whatever points to it."""
 
-    def __init__(self, headers: str, prefix: str = "", known: Mapping[Argument, str] | None = None) -> None:
-        """`headers` is the text that the C file includes, and `known` has expressions that stand for some arguments."""
-        self._headers = headers
+    def __init__(self, declared: Declarations, prefix: str = "", known: Mapping[Argument, str] | None = None) -> None:
+        """`declared` is what the C file includes, and `known` has expressions that stand for some arguments."""
+        self._declared = declared
         self._prefix = prefix
         self._expressions = dict(known or {})
         self._name_counts: Counter[str] = Counter()
@@ -30,9 +30,8 @@ class Definitions:
             for field, value in record.fields.items()
             if value is not None
         ]
-        self._definitions.append(
-            "\n".join((f"{'static ' * is_static}const {record.c_type} {name} = {{", *fields, "};"))
-        )
+        storage = "static const" if is_static else "const"
+        self._definitions.append("\n".join((f"{storage} {record.c_type} {name} = {{", *fields, "};")))
 
     def expression(self, argument: Argument, role: str, owner: str = "") -> str:
         """`role` is the field of the struct `owner` that the argument goes into, or else any name for it."""
@@ -56,18 +55,16 @@ class Definitions:
         size_bytes = argument.size_bytes if isinstance(argument, Buffer) else len(argument.content)
         count = -(-size_bytes // 4)
         array = f"_Alignas(8) {c_array(name, unpack(f'<{count}I', argument.content.ljust(4 * count, bytes(1))))}"
-        self._definitions.append(array.replace("const ", "", isinstance(argument, Buffer)))
-        return f"({'const ' * isinstance(argument, Constant)}void *){name}"
+        is_writable = isinstance(argument, Buffer)
+        self._definitions.append(array.replace("const ", "", 1) if is_writable else array)
+        return f"(void *){name}" if is_writable else f"(const void *){name}"
 
     def _symbol(self, name: str, field: str, owner: str) -> str:
-        """A variant that no header names is declared with the type of the field that holds it."""
-        is_constant, c_type = self._field_type(field, owner)
-        if c_type and not re.search(rf"\b{name}\b", self._headers):
-            self._prototypes[name] = f"extern const {c_type} {name};" if is_constant else f"{c_type} {name};"
-        is_constant |= bool(re.search(rf"extern const [^;(]*\b{name}\b", self._headers))
+        """A variant that no header names is declared with the type that its field points to."""
+        is_constant = name in self._declared.constants
+        field_type = self._declared.field_types.get(owner, {}).get(field)
+        if field_type and not is_constant and name not in self._declared.functions:
+            c_type = field_type.removesuffix("*").strip()
+            is_constant = c_type.startswith("const ")
+            self._prototypes[name] = f"extern {c_type} {name};" if is_constant else f"{c_type} {name};"
         return f"(const void *)&{name}" if is_constant else name
-
-    def _field_type(self, field: str, owner: str) -> tuple[bool, str | None]:
-        body = re.search(rf"struct {owner} \{{([^}}]*)\}}|struct \{{([^}}]*)\}} {owner};", self._headers)
-        found = body and re.search(rf"(const )?(\w+) (?:\*\w+, )*\*{field}[,;]", body[1] or body[2])
-        return (bool(found[1]), found[2]) if found else (False, None)

@@ -1,39 +1,55 @@
-"""The files under `templates/`. Those named `.j2` are Jinja's; the others are copied as they are."""
+"""The texts that an export is made from. One whose name ends in `.j2` or `.part` is a Jinja template."""
 
+import inspect
 import re
-from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from gmpy2 import iroot, is_prime
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from cyclescout.export.c_text import c_array, c_string
 
-_FOLDER = Path(__file__).with_name("templates")
-_SUFFIX = ".j2"
+_OWN_FOLDER = Path(__file__).with_name("templates")
 
 
-def _root_fractions(degree: int, count: int) -> list[int]:
-    """SHA-256's constants: the first 32 bits after the point, of the roots of the first primes."""
-    primes = [number for number in range(312) if is_prime(number)][:count]
-    return [int(iroot(prime << 32 * degree, degree)[0]) % (1 << 32) for prime in primes]
+@dataclass(frozen=True)
+class Template:
+    path: Path
+    name: str
+    folders: tuple[Path, ...] = field(compare=False)
+    """Where the templates that it includes are looked for."""
+
+    @property
+    def exported_path(self) -> str:
+        return self.name.removesuffix(".j2")
+
+    def render(self, **context: Any) -> str:
+        if self.path.suffix not in (".j2", ".part"):
+            return self.path.read_text()
+        return _environment(self.folders).get_template(self.name).render(context)
 
 
-_ENVIRONMENT = Environment(
-    loader=FileSystemLoader(_FOLDER), undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True
-)
-_ENVIRONMENT.filters.update(c_string=c_string, markdown=lambda text: re.sub(r"([\\`*_\[\]<>|&#!~])", r"\\\1", text))
-_ENVIRONMENT.globals.update(c_array=c_array, root_fractions=_root_fractions)
+def template(name: str, owner: type | None = None) -> Template:
+    """From the `templates` folder beside the class `owner` or one of its bases, or else from the export's own."""
+    bases = owner.__mro__[:-1] if owner else ()
+    folders = (*dict.fromkeys(Path(inspect.getfile(base)).with_name("templates") for base in bases), _OWN_FOLDER)
+    path = next((folder / name for folder in folders if (folder / name).is_file()), None)
+    if path is None:
+        raise FileNotFoundError(f"There is no template {name}.")
+    return Template(path, name, folders)
 
 
-def template_text(name: str) -> str:
-    return (_FOLDER / name).read_text()
+@cache
+def _environment(folders: tuple[Path, ...]) -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(folders), undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True
+    )
+    environment.filters.update(c_string=c_string, markdown=_markdown)
+    environment.globals.update(c_array=c_array)
+    return environment
 
 
-def rendered(name: str, context: Mapping[str, Any]) -> str:
-    return _ENVIRONMENT.get_template(name).render(context) if name.endswith(_SUFFIX) else template_text(name)
-
-
-def path_for(name: str) -> str:
-    return name.removesuffix(_SUFFIX)
+def _markdown(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&#!~])", r"\\\1", text)

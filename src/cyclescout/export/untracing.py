@@ -7,7 +7,7 @@ _COMMENT_BEFORE = r"(?:^/\*(?:(?!\*/).)*\*/\n)?"
 _DEFINITION = re.compile(
     _COMMENT_BEFORE + r"^#define CS_\w+_(?:SPANS|POWER)\b(?:[^\n]*\\\n)*[^\n]*\n", re.MULTILINE | re.DOTALL
 )
-_SWITCH = re.compile(_COMMENT_BEFORE + r"^#ifdef CS_TRACING\n.*?^#endif\n", re.MULTILINE | re.DOTALL)
+_SWITCH = re.compile(_COMMENT_BEFORE + r"^#ifn?def CS_TRACING\n.*?^#endif\n", re.MULTILINE | re.DOTALL)
 _CONVENTIONS = re.compile(r" \*\n \* A routine is a CS_ROUTINE.*?(?= \*/)", re.DOTALL)
 _BLANK = re.compile(r"[ \t]*(?:\\\n|\n)")
 

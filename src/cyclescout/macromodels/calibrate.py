@@ -1,21 +1,23 @@
 """From an application's traces and a meter to a calibration."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from importlib import import_module
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
 from cyclescout.common.cache import Cache, digest, folder_digest
 from cyclescout.common.progress import Progress, silent
+from cyclescout.macromodels.fitting import fit_models
 from cyclescout.macromodels.model import Calibration
-from cyclescout.macromodels.plan import Demand, Stimulus, plan_stimuli
+from cyclescout.macromodels.plan import Stimulus
+from cyclescout.macromodels.timing import time_stimuli
 from cyclescout.native.meters import Meter
 from cyclescout.native.tracer import Traces, trace, tracer_fingerprint
 
 CALIBRATION_JSON = TypeAdapter(Calibration)
-_PROGRESS_STEP = 100
 
 
 @cache
@@ -24,42 +26,36 @@ def method_fingerprint() -> str:
 
 
 @dataclass(frozen=True)
-class _Demands:
+class _Plan:
     key: str
     capabilities: frozenset[str]
-    find: Callable[[], Mapping[str, Demand]] = field(compare=False)
+    make: Callable[[], list[Stimulus]] = field(compare=False)
 
 
 @lru_cache(maxsize=3)
-def _planned(demands: _Demands) -> tuple[list[Stimulus], Traces]:
+def _planned(plan: _Plan) -> tuple[list[Stimulus], Traces]:
     """Neither knows a target's timing, so the points of a sweep share them."""
-    stimuli = plan_stimuli(demands.find(), capabilities=demands.capabilities)
+    stimuli = plan.make()
     return stimuli, trace([stimulus.run for stimulus in stimuli], exact=True)
 
 
 def calibrate(
     meter: Meter,
     space: str,
-    demands: Callable[[], Mapping[str, Demand]],
-    demands_key: str,
+    plan: Callable[[], list[Stimulus]],
+    plan_key: str,
     cache: Cache,
     progress: Progress = silent,
 ) -> Calibration:
-    """Take the calibration from the cache, or make it. `demands_key` must change whenever the demands would."""
-    key = digest(method_fingerprint(), meter.fingerprint, space, demands_key)
+    """Take the calibration from the cache, or make it. `plan_key` must change whenever the stimuli or their C would."""
+    key = digest(method_fingerprint(), meter.fingerprint, space, plan_key)
 
     def compute() -> bytes:
-        # scikit-learn and statsmodels take a second to import, which a cached calibration never needs.
-        from cyclescout.macromodels.fitting import fit_models
-
-        stimuli, traces = _planned(_Demands(f"{space} {demands_key}", meter.capabilities, demands))
-        cycles: list[int] = []
-        # One thread: the calls are so short that two would only wait for each other.
-        for stimulus in stimuli:
-            if len(cycles) % _PROGRESS_STEP == 0:
-                progress("calibrate", len(cycles), len(stimuli))
-            cycles.append(meter.cycles(stimulus.run))
-        progress("calibrate", len(stimuli), len(stimuli))
+        stimuli, traces = _planned(_Plan(f"{space} {plan_key}", meter.capabilities, plan))
+        if any(features.sizes for features in traces.features.values()):
+            # It takes a second, which costs nothing while the meter's build is still being compiled.
+            import_module("cyclescout.macromodels.regression")
+        cycles = time_stimuli(meter, stimuli, progress)
         models, samples = fit_models(stimuli, traces, cycles, progress, noisy=meter.basis == "measured")
         return CALIBRATION_JSON.dump_json(Calibration(key, space, meter.basis, models, samples))
 

@@ -30,7 +30,7 @@ def common_prices(shapes: Sequence[Shape], events: Floats, own_cycles: Floats, c
         return np.asarray(np.bincount(groups, values) / counts, np.float64)[groups]
 
     scale = group_mean(cycles)
-    design = np.column_stack([each - group_mean(each) for each in events.T]) / scale[:, None]
+    design = np.column_stack([column - group_mean(column) for column in events.T]) / scale[:, None]
     columns: list[int] = []
     for column in range(design.shape[1]):
         if np.linalg.matrix_rank(design[:, [*columns, column]], _NEGLIGIBLE) > len(columns):

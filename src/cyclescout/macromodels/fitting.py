@@ -12,12 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cyclescout.common.progress import Progress, silent
-from cyclescout.macromodels.model import HeldOutError, Macromodel, Sample
-from cyclescout.macromodels.outliers import find_outliers
+from cyclescout.macromodels.constant import fit_constant
+from cyclescout.macromodels.model import HeldOutError, Macromodel, Region, Sample
 from cyclescout.macromodels.plan import Stimulus
-from cyclescout.macromodels.regression import Indices, fit_regions
-from cyclescout.native.tracer import Shape, Traces
-from cyclescout.native.tracer.traces import COUNT_COLUMNS
+from cyclescout.native.calls import COUNT_COLUMNS
+from cyclescout.native.tracer import Features, Shape, Traces
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
 
 _CLEARED_ERROR = 0.1
 
@@ -46,12 +48,14 @@ def fit_models(
         rows, features = np.array(rows_by_routine[routine]), traces.features[routine]
         callees, outliers = estimated[rows], np.zeros(len(rows), dtype=bool)
         if noisy:
+            from cyclescout.macromodels.outliers import find_outliers
+
             outliers = find_outliers(
                 [stimuli[row].shape for row in rows], events[rows], total[rows] - callees, total[rows]
             )
         fitted = rows[~held_out[rows] & ~outliers]
         shapes = [stimuli[row].shape for row in fitted]
-        regions = fit_regions(features, shapes, events[fitted], (total - estimated)[fitted], total[fitted])
+        regions = _regions(features, shapes, events[fitted], (total - estimated)[fitted], total[fitted])
         smallest, largest = (tuple(map(pick, zip(*shapes, strict=True))) for pick in (min, max))
         model = Macromodel(routine, features.sizes, features.events, smallest, largest, regions)
         estimated += _price_routine(model, traces)
@@ -69,6 +73,17 @@ def fit_models(
     return dict(sorted(models.items())), samples
 
 
+def _regions(
+    features: Features, shapes: Sequence[Shape], events: Floats, own_cycles: Floats, total_cycles: Floats
+) -> tuple[Region, ...]:
+    if not features.sizes and not features.events:
+        return (fit_constant(own_cycles, total_cycles),)
+    # scikit-learn and statsmodels take a second to import.
+    from cyclescout.macromodels.regression import fit_regions
+
+    return fit_regions(features, shapes, events, own_cycles, total_cycles)
+
+
 def _callees_first(traces: Traces) -> list[str]:
     callees: dict[str, list[str]] = {routine: [] for routine in sorted(traces.features)}
     for cell in traces.cells:
@@ -77,7 +92,7 @@ def _callees_first(traces: Traces) -> list[str]:
     return list(TopologicalSorter(callees).static_order())
 
 
-def _price_routine(model: Macromodel, traces: Traces) -> NDArray[np.float64]:
+def _price_routine(model: Macromodel, traces: Traces) -> Floats:
     """What the routine's own cycles add to each run."""
     shapes, shape_numbers, entries = _uses(traces)[model.routine]
     prices = np.array([model.prices(shape) for shape in shapes])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from operator import le
 from typing import Literal
 
-from cyclescout.native.tracer.traces import COUNT_COLUMNS, Shape
+from cyclescout.native.calls import COUNT_COLUMNS, Shape
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,14 +105,22 @@ class Macromodel:
         return len(shape) == len(self.sizes) and all(map(le, (*self.smallest, *shape), (*shape, *self.largest)))
 
     def region_of(self, shape: Shape) -> Region:
-        sizes = dict(zip(self.sizes, shape, strict=True))
-        return next(region for region in self.regions if all(bound.holds(sizes) for bound in region.bounds))
+        return self._region_of(dict(zip(self.sizes, shape, strict=True)))
+
+    def _region_of(self, sizes: Mapping[str, int]) -> Region:
+        for region in self.regions[:-1]:
+            for bound in region.bounds:
+                if not bound.holds(sizes):
+                    break
+            else:
+                return region
+        return self.regions[-1]
 
     def prices(self, shape: Shape) -> list[float]:
         """The cycles of a call, then of each event, in the columns of a trace."""
         sizes = dict(zip(self.sizes, shape, strict=True))
         prices = [0.0] * COUNT_COLUMNS
-        for term in (self.region_of(shape) if len(self.regions) > 1 else self.regions[0]).terms:
+        for term in self._region_of(sizes).terms:
             price = term.coefficient
             for factor in term.factors:
                 price *= factor.of(sizes)

@@ -6,15 +6,16 @@ from itertools import product
 from random import Random
 
 from cyclescout.common.errors import CyclescoutError
-from cyclescout.macromodels.stimuli import Recipe, recipes
+from cyclescout.macromodels.recipe import Recipe, Recipes
 from cyclescout.native.calls import Run
-from cyclescout.native.library import PUBLIC_KEY, Part
+from cyclescout.native.library import Build
 from cyclescout.native.meters.board.operands import StreamRandom
 from cyclescout.native.tracer import Features, Shape, Traces, trace
 
 _SMALL_SIZE = 8
 """Up to here nearly every size takes a path of its own, so none can be inferred from the others."""
 _HELD_OUT_SHARE = 0.25
+_STEADY_CALLS = 4
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,6 @@ class Demand:
 
     features: Features
     calls: Mapping[Shape, float]
-    part: Part = PUBLIC_KEY
 
     @property
     def largest(self) -> Shape:
@@ -65,12 +65,12 @@ def demands_of(*all_traces: Traces) -> dict[str, Demand]:
     for traces in all_traces:
         for routine, calls in traces.calls_by_shape().items():
             earlier = demands[routine].calls if routine in demands else {}
-            demands[routine] = Demand(traces.features[routine], {**earlier, **calls}, traces.part)
+            demands[routine] = Demand(traces.features[routine], {**earlier, **calls})
     return demands
 
 
 def plan_stimuli(
-    demands: Mapping[str, Demand], effort: Effort = THOROUGH, capabilities: frozenset[str] = frozenset()
+    demands: Mapping[str, Demand], build: Build, recipes: Recipes, effort: Effort = THOROUGH
 ) -> list[Stimulus]:
     """The same demands give the same stimuli. No workload's seed gives their operands."""
     demands = dict(demands)
@@ -78,35 +78,35 @@ def plan_stimuli(
     pending = sorted(demands)
     # A stimulus may call what the application never does, and its callees must be priced too.
     while pending:
-        planned |= {
-            routine: list(_plan_routine(routine, demands[routine], effort, capabilities)) for routine in pending
-        }
+        for routine in pending:
+            if routine not in recipes:
+                raise CyclescoutError(f"The routine {routine} has no recipe in its family, so it cannot be timed.")
+            planned[routine] = list(_plan_routine(routine, demands[routine], build, recipes[routine], effort))
         runs = [stimulus.run for routine in pending for stimulus in planned[routine]]
         pending = []
         for routine, seen in sorted(demands_of(trace(runs, exact=True)).items()):
             known = demands.get(routine, seen)
             if known is seen or any(size > top for size, top in zip(seen.largest, known.largest, strict=True)):
-                demands[routine] = Demand(seen.features, {seen.largest: 0, **known.calls}, seen.part)
+                demands[routine] = Demand(seen.features, {seen.largest: 0, **known.calls})
                 pending.append(routine)
     return [stimulus for routine in sorted(planned) for stimulus in planned[routine]]
 
 
-def _plan_routine(routine: str, demand: Demand, effort: Effort, capabilities: frozenset[str]) -> Iterator[Stimulus]:
-    recipe = recipes(demand.part, capabilities).get(routine)
-    if recipe is None:
-        raise CyclescoutError(f"The routine {routine} has no recipe in macromodels/stimuli, so it cannot be timed.")
+def _plan_routine(routine: str, demand: Demand, build: Build, recipe: Recipe, effort: Effort) -> Iterator[Stimulus]:
     random = effort.random(f"calibration {routine}")
     used = sorted(demand.calls, key=lambda shape: (-demand.calls[shape], shape))
     fitted, unseen = _choose_shapes(recipe, demand, used, effort, random)
     repeats_operands = effort.repeats_operands and demand.features.sizes and not demand.features.events
 
-    def stimuli(shapes: list[Shape], each: int, held_out: bool) -> Iterator[Stimulus]:
-        for shape in shapes * each:
+    def stimuli(shapes: list[Shape], rounds: int, held_out: bool) -> Iterator[Stimulus]:
+        for shape in shapes * rounds:
             source = effort.random(f"calibration {routine} {shape} {held_out}") if repeats_operands else random
             run = recipe.make(routine, source, **dict(zip(demand.features.sizes, shape, strict=True)))
-            yield Stimulus(shape, replace(run, part=demand.part), held_out)
+            yield Stimulus(shape, replace(run, build=build), held_out)
 
     wanted = effort.calls_per_event * max(0.5, len(demand.features.events))
+    if recipe.is_steady and not demand.features.sizes and not demand.features.events:
+        wanted = _STEADY_CALLS
     yield from stimuli(fitted, max(effort.calls_per_shape, round(wanted / len(fitted))), held_out=False)
     tested = unseen + used[: effort.tested_used_shapes]
     yield from stimuli(tested, max(1, round(wanted / 2 / len(tested))), held_out=True)

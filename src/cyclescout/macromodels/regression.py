@@ -26,6 +26,7 @@ _EXACT = 1e-7
 _MAX_DEPTH = 6
 _MIN_REGION_SAMPLES = 3
 _MIN_SHAPES_FOR_CURVES = 10
+_MIN_VALUES_TO_EXTEND = 3
 _FOLDS = 3
 _PATIENCE = 1
 """How many splits may gain nothing on the way to one that does."""
@@ -84,7 +85,7 @@ def fit_regions(
     differences = [Quantity(first, minus=second) for first, second in combinations(features.sizes, 2)]
     quantities = sizes + remainders + differences
     named = [dict(zip(features.sizes, shape, strict=True)) for shape in shapes]
-    values = np.array([[quantity.of(each) for quantity in quantities] for each in named], dtype=np.int64)
+    values = np.array([[quantity.of(shape_sizes) for quantity in quantities] for shape_sizes in named], dtype=np.int64)
 
     terms: list[tuple[str | None, tuple[Quantity, ...]]] = [(None, ()), *((None, (size,)) for size in sizes)]
     terms += [(event, ()) for event in features.events]
@@ -140,17 +141,26 @@ def _best_split(problem: _Problem, part: _Part) -> tuple[_Part, _Part] | None:
         below = problem.values[rows, index] <= threshold
         if _MIN_REGION_SAMPLES <= below.sum() <= len(rows) - _MIN_REGION_SAMPLES:
             solutions = [_solve(*problem.restricted(side)) for side in (rows[below], rows[~below])]
-            error, rank = sum(each[1] for each in solutions), sum(each[2] for each in solutions)
+            error, rank = sum(solution[1] for solution in solutions), sum(solution[2] for solution in solutions)
             scored.append((round(_information(error, rank, len(rows)), 6), index, threshold))
     if not scored:
         return None
     _, index, threshold = min(scored)
     quantity, below = problem.quantities[index], problem.values[rows, index] <= threshold
+    threshold = _cut_in_gap(problem.values[rows, index], threshold)
     known = part.bounds.get(quantity, Bound(quantity, None, None))
     return (
         _Part(rows[below], part.bounds | {quantity: Bound(quantity, known.low, threshold)}),
         _Part(rows[~below], part.bounds | {quantity: Bound(quantity, threshold + 1, known.high)}),
     )
+
+
+def _cut_in_gap(values: NDArray[np.int64], threshold: int) -> int:
+    """Unseen values between the sides go to one that can follow them: one or two points show nothing of a curve."""
+    low, high = np.unique(values[values <= threshold]), np.unique(values[values > threshold])
+    if len(low) < min(len(high), _MIN_VALUES_TO_EXTEND):
+        return int(low[-1])
+    return int(high[0]) - 1 if len(high) < min(len(low), _MIN_VALUES_TO_EXTEND) else threshold
 
 
 def _proposals(problem: _Problem, rows: Indices, residuals: Floats) -> set[tuple[int, int]]:

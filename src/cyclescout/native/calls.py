@@ -1,11 +1,18 @@
 """Calls into the C library, described once and then laid out for the host or for any target."""
 
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from struct import pack
 from typing import TypeAlias
 
-from cyclescout.native.library import PUBLIC_KEY, Part
+from cyclescout.native.library import NO_SOURCES, Build
+
+COUNT_COLUMNS = 5
+"""In a trace: calls, then a routine's events in the order of its declaration."""
+
+Shape = tuple[int, ...]
+"""The values of a routine's sizes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +27,8 @@ class Constant:
     """Read-only bytes, passed by address. One object is one place in memory."""
 
     content: bytes
+    is_in_flash: bool = False
+    """It is linked into the firmware, as the table of a fixed key is. Other arguments are in RAM."""
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -36,6 +45,8 @@ class Record:
 
     c_type: str
     fields: Mapping[str, "Argument"]
+    on_host: dict[Build, "array[int] | None"] = field(default_factory=dict, init=False, repr=False)
+    """As the tracer has laid it out."""
 
 
 Argument: TypeAlias = int | Symbol | Constant | Buffer | Record | None
@@ -61,7 +72,7 @@ class Run:
     """What the oracle says `output` holds afterwards."""
     label: str = ""
     """Names the run in error messages."""
-    part: Part = PUBLIC_KEY
+    build: Build = NO_SOURCES
     """Holds all the routines that it reaches."""
     paced_by: str | None = None
     """The routine before each of whose calls exported code can call back, to feed a watchdog."""
@@ -101,12 +112,12 @@ class Layout:
         """The same as `word` for each. Tracing spends much of its time here, so the usual ones take no call."""
         symbols, addresses = self.symbols, self.addresses
         return [
-            each
-            if type(each) is int
-            else symbols[each.name]
-            if type(each) is Symbol
-            else addresses.get(each) or self.word(each)  # type: ignore[arg-type]
-            for each in arguments
+            argument
+            if type(argument) is int
+            else symbols[argument.name]
+            if type(argument) is Symbol
+            else addresses.get(argument) or self.word(argument)  # type: ignore[arg-type]
+            for argument in arguments
         ]
 
     def _place(self, argument: Constant | Buffer | Record) -> int:

@@ -1,11 +1,9 @@
 import re
-from types import SimpleNamespace
+from datetime import timedelta
 
+import httpx
 import pytest
-from starlette.requests import Request
-from starlette.responses import Response
 
-from cyclescout.app.api.access import sign_in
 from cyclescout.app.settings import Settings
 from tests.support.service import QUICK, problem, serving
 
@@ -18,10 +16,9 @@ def guarded(tmp_path_factory):
         yield client
 
 
-def cookie_for(token, accepted=TOKENS):
-    app = SimpleNamespace(state=SimpleNamespace(service=SimpleNamespace(settings=Settings(api_tokens=accepted))))
-    response = Response()
-    if not sign_in(Request({"type": "http", "app": app, "headers": [], "path": "/"}), response, token):
+def cookie_for(server, token, **headers):
+    response = httpx.post(server.root("/sign-in"), data={"token": token}, headers=headers, trust_env=False)
+    if response.status_code == 403:
         return None
     assert "HttpOnly" in response.headers["set-cookie"]
     return {"Cookie": response.headers["set-cookie"].partition(";")[0]}
@@ -57,13 +54,36 @@ def test_a_browser_is_sent_to_sign_in(guarded):
 
 
 def test_a_session_cookie_stands_in_for_a_token_until_that_is_withdrawn(guarded):
-    cookie = cookie_for(TOKENS[0])
+    cookie = cookie_for(guarded, TOKENS[0])
     assert TOKENS[0] not in cookie["Cookie"]
     assert guarded.get("/workloads", headers=cookie).status_code == 200
     assert guarded.post("/explorations", json=QUICK, headers=cookie | {"Origin": guarded.address}).status_code == 202
     problem(guarded.post("/explorations", json=QUICK, headers=cookie), 403)
-    problem(guarded.get("/workloads", headers=cookie_for("withdrawn", accepted=("withdrawn",))), 401)
-    assert cookie_for("wrong") is None
+    assert cookie_for(guarded, "wrong") is None
+    with serving(Settings(guarded.service.settings.database_url, api_tokens=TOKENS[1:]), 0) as later:
+        problem(later.get("/workloads", headers=cookie), 401)
+        assert later.get("/workloads", headers=cookie_for(guarded, TOKENS[1])).status_code == 200
+
+
+def test_signing_out_ends_that_session_and_no_other(guarded):
+    leaving, staying = (cookie_for(guarded, TOKENS[0]) for _ in range(2))
+    assert guarded.post(guarded.root("/sign-out"), headers=leaving | {"Origin": guarded.address}).status_code == 303
+    problem(guarded.get("/workloads", headers=leaving), 401)
+    assert guarded.get("/workloads", headers=staying).status_code == 200
+
+
+def test_a_session_runs_out(guarded, monkeypatch):
+    monkeypatch.setattr("cyclescout.app.storage.sign_ins.LIFETIME", timedelta(0))
+    problem(guarded.get("/workloads", headers=cookie_for(guarded, TOKENS[0])), 401)
+
+
+def test_where_a_proxy_drops_the_port_a_session_serves_only_the_address_that_it_began_at(guarded):
+    proxied = {"Host": "tools.example", "Origin": "https://tools.example:8443"}
+    headers = proxied | cookie_for(guarded, TOKENS[0], **proxied)
+    assert guarded.post("/explorations", json=QUICK, headers=headers).status_code == 202
+    for other in ({"Origin": "https://tools.example:9443"}, {"Origin": "null"}, {"Sec-Fetch-Site": "same-site"}):
+        problem(guarded.post("/explorations", json=QUICK, headers=headers | other), 403)
+    assert cookie_for(guarded, TOKENS[0], **proxied | {"Origin": "https://other.example"}) is None
 
 
 def test_listening_beyond_loopback_needs_tokens(cyclescout):

@@ -20,7 +20,7 @@ JSON = {"Content-Type": "application/json"}
         ({"target": {"extends": "handset", "gcc": "my-compiler"}}, "target", "unknown key 'gcc'"),
         ({"bits": 60_000}, "bits", "modulus_bits"),
         ({"bits": 10**30}, "bits", "bits"),
-        ({"seed": "1"}, "seed", "integer"),
+        ({"seed": "one"}, "seed", "whole number"),
         ({"verify": -1}, "verify", "'all'"),
         ({"axes": {"radix": [33]}}, "axes", "Valid:"),
         ({"sead": 1}, "body", "Did you mean 'seed'?"),

@@ -31,10 +31,32 @@ def test_a_log_becomes_a_target_whose_results_are_marked_measured(api):
     assert "never extrapolated" in api.finished(api.submit(QUICK | {"target": "my/board"}), "failed")["error"]
     fitted = api.finished(api.submit({"target": "my/board"}, "/calibrations"))
     assert fitted["calibration_id"] == bench["calibration"]
-    assert "Replace it" in problem(upload(api, simulated_log()), 409)
-    assert upload(api, simulated_log(), replace=True).status_code == 201
     sweep = {"workloads": ["ssl-handset"], "targets": ["my/board"], "sweeps": [{"field": "clock_hz", "values": [1000]}]}
     assert "is a board" in problem(api.post("/batches", json=sweep), 422)
+
+
+def test_a_second_bench_is_added_and_nothing_is_lost_unless_asked_for(idle):
+    def stored():
+        board = idle.read("/targets/my%2Fboard")
+        spaces = [readings["bench"].split(":")[1] for readings in board["readings"]]
+        return spaces, board["clock_hz"], board["energy_pj_per_cycle"]
+
+    hashing = simulated_log("sha256", 0)
+    upload(idle, simulated_log(), energy_pj_per_cycle="100 pJ").raise_for_status()
+    added = upload(idle, hashing).raise_for_status().json()
+    assert [bench["space"] for bench in added["benches"]] == ["rsa-blocks", "sha256"]
+    assert stored() == (["rsa-blocks", "sha256"], 80_000_000, 100)
+
+    again = {"clock_hz": "160 MHz", "counter_hz": 80_000_000}
+    refusal = problem(upload(idle, hashing, **again), 409)
+    assert "would lose its readings of sha256 and its clock of 80,000,000 Hz." in refusal
+    namesake = {"name": "my/board", "extends": "ibex"}
+    assert "rsa-blocks up to 512 bits, sha256 and its energy" in problem(idle.post("/targets", json=namesake), 409)
+    assert stored() == (["rsa-blocks", "sha256"], 80_000_000, 100)
+    upload(idle, hashing, **again, update=True).raise_for_status()
+    assert stored() == (["rsa-blocks", "sha256"], 160_000_000, 100)
+    upload(idle, hashing, replace=True).raise_for_status()
+    assert stored() == (["sha256"], 80_000_000, None)
 
 
 def test_a_bad_log_stores_nothing(idle):

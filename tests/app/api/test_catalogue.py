@@ -1,4 +1,4 @@
-from cyclescout.app.storage.jobs import load_spec
+from cyclescout.app.storage.specs import load_spec
 from tests.support.service import QUICK, problem
 
 MINE = {"name": "a|b/<c> =1", "extends": "handset", "clock_hz": 48_000_000}

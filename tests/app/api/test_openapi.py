@@ -2,10 +2,9 @@ import re
 import subprocess
 
 from cyclescout.app.settings import Settings
-from cyclescout.app.storage.calibrations import save_calibration
-from cyclescout.app.storage.explorations import save_exploration
 from scripts.processes import located
 from tests.support.service import QUICK, serving
+from tests.support.site import store
 
 # The schema cannot say which names exist, so a request that fits it may still be refused.
 _CONFIGURATION = """
@@ -26,12 +25,9 @@ def test_the_page_loads_nothing_from_another_host(api):
     assert all(each.startswith("/") and api.get(api.root(each)).status_code == 200 for each in assets)
 
 
-def test_every_example_is_accepted(new_database_url, exploration, explored):
+def test_every_example_is_accepted(new_database_url, explored):
     with serving(Settings(new_database_url()), workers=0) as client:
-        with client.service.writing() as session:
-            for calibration in explored[1]:
-                save_calibration(session, calibration=calibration, target="handset")
-            stored = save_exploration(session, result=exploration)
+        stored = store(client.service, *explored)
         paths = client.read(client.root("/openapi.json"))["paths"]
         bodies = {
             path: item.get("post", {}).get("requestBody", {}).get("content", {}).get("application/json")
@@ -40,7 +36,7 @@ def test_every_example_is_accepted(new_database_url, exploration, explored):
         assert sum(map(bool, bodies.values())) >= 5
         for path, body in bodies.items():
             for example in body["examples"].values() if body else ():
-                response = client.post(client.root(path.replace("{id}", stored.id)), json=example["value"])
+                response = client.post(client.root(path.replace("{id}", stored)), json=example["value"])
                 assert response.status_code in (201, 202), response.text
 
 
@@ -56,7 +52,7 @@ def test_schemathesis_finds_no_fault(new_postgresql_url, tmp_path):
             "run",
             client.root("/openapi.json"),
             "--exclude-operation-id-regex",
-            "watch_(batch|study)",
+            "watch_(batch|study|measurement)",
         ]
         command += ["--phases", "examples,coverage,fuzzing", "--max-examples", "10", "--generation-deterministic"]
         result = subprocess.run(located(command), cwd=tmp_path, capture_output=True, text=True)

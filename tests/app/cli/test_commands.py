@@ -28,7 +28,7 @@ def test_an_exploration_is_stored_listed_shown_and_simulated_alike(cyclescout):
 
 
 def test_the_answer_fits_a_terminal_and_says_what_its_figures_are(cyclescout, exploration):
-    printed = cyclescout(*EXPLORE).stdout
+    printed = cyclescout(*EXPLORE, "--rankings").stdout
     assert max(map(len, printed.splitlines())) <= 80
     assert "…" not in printed
     for stage in exploration.stages:

@@ -1,15 +1,22 @@
 import json
 import subprocess
 
-from tests.support.keys import certificate, pem, private, rsa_key
+from tests.support.keys import certificate, ec_key, pem, private, rsa_key
 
 KEY = rsa_key("odd", 1023, 2**62 + 135, (400, 624))
 
 
-def test_json_holds_the_four_facts(cyclescout, tmp_path):
+def test_json_holds_the_kind_and_its_sizes(cyclescout, tmp_path):
     (tmp_path / "key.pem").write_bytes(private(KEY))
     facts = json.loads(cyclescout("key", "key.pem", "--json").stdout)
-    assert facts == {"kind": "rsa", "bits": 1023, "exponent": 2**62 + 135, "private": True}
+    assert facts == {"kind": "rsa", "parameter_set": "rsa-1023", "bits": 1023, "exponent": 2**62 + 135, "private": True}
+
+
+def test_a_key_on_a_curve_is_shown_by_its_parameter_set(cyclescout, tmp_path):
+    (tmp_path / "key.pem").write_bytes(private(ec_key()))
+    facts = json.loads(cyclescout("key", "key.pem", "--json").stdout)
+    assert facts == {"kind": "ec", "parameter_set": "p256", "bits": 256, "exponent": None, "private": True}
+    assert "P-256 private key" in cyclescout("key", "key.pem").stdout
 
 
 def test_a_piped_key_is_shown_as_its_shape(command):

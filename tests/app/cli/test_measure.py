@@ -9,6 +9,7 @@ import pytest
 from cyclescout.common.errors import InputError
 from cyclescout.explorer import measure
 from cyclescout.native.toolchain.compiler import zig
+from tests.support.own_programs import squaring
 from tests.support.packages import require
 from tests.support.programs import assembled, built, variant
 
@@ -37,16 +38,51 @@ def saved(tmp_path):
 
 
 def test_the_command_gives_cycles_counted_by_hand_and_a_profile(cyclescout, saved):
-    body = "mv t0, ra; jal square; jal square; mv ra, t0"
-    path = saved(assembled(variant("ibex"), body, after=".global square; square: mul a0, a0, a0; ret").elf)
+    path = saved(squaring())
     arguments = ("measure", path, "--target", "ibex", "--function", "cs_test", "--arg", "-3")
     found = json.loads(cyclescout(*arguments, "--json").stdout)
     assert (found["cycles"], found["instructions"], found["returned"]) == (18, 9, 81)
     assert found["functions"] == [
-        {"name": "square", "calls": 2, "cycles": 2 * (3 + 2), "instructions": 4},
-        {"name": "cs_test", "calls": 1, "cycles": 1 + 2 + 2 + 1 + 2, "instructions": 5},
+        {"name": "square", "calls": 2, "cycles": 2 * (3 + 2), "instructions": 4, "code_bytes": 8},
+        {"name": "cs_test", "calls": 1, "cycles": 1 + 2 + 2 + 1 + 2, "instructions": 5, "code_bytes": 20},
     ]
-    assert "18 cycles, 0.00018 ms (simulated)" in cyclescout(*arguments).stdout
+    assert "18 cycles, 0.180 µs (simulated)" in cyclescout(*arguments).stdout
+
+
+def test_a_wrong_return_value_exits_with_3_and_is_stored_all_the_same(cyclescout, saved):
+    arguments = ("measure", saved(squaring()), "--target", "ibex", "--function", "cs_test", "--arg", "3")
+    assert "as expected" in cyclescout(*arguments, "--expect", "0x51").stdout
+    failed = cyclescout(*arguments, "--expect", "0", "--json", "--name", "mine", status=3)
+    assert "It returned 81 (0x51), and not 0." in failed.stderr
+    printed = json.loads(failed.stdout)
+    assert printed["as_expected"] is False
+    assert json.loads(cyclescout("show", "latest", "--json").stdout) == printed
+    assert json.loads(cyclescout("list", "--json").stdout)[0]["name"] == "mine"
+    assert "--arg 3 --expect 0" in cyclescout("export", "latest", "--format", "md", "--output", "-").stdout
+
+
+@pytest.mark.parametrize("target", ["ibex", "4w"])
+def test_an_expected_value_is_read_with_or_without_its_sign(saved, target):
+    path = saved(assembled(variant(target), "li a0, -2").elf)
+    outcomes = {expect: measure(path, target, "cs_test", expect=expect).as_expected for expect in (-2, "0xfffffffe", 2)}
+    assert outcomes == {-2: True, "0xfffffffe": True, 2: False}
+    with pytest.raises(InputError, match="expected value 'yes' is neither"):
+        measure(path, target, "cs_test", expect="yes")
+
+
+def test_the_verdict_names_what_is_assumed_of_a_chip(saved, programs):
+    path = saved(programs["cortex-m4"])
+    chip, core = (" ".join(measure(path, target, "start").verdict.trust) for target in ("stm32u5", "cortex-m4"))
+    assert "flash.line_bytes" in chip.partition("are assumed:")[2]
+    assert "assumed" not in core
+
+
+def test_the_programs_sizes_are_those_that_size_gives(saved, programs):
+    path = saved(programs["ibex"])
+    size = require("gcc-riscv64-unknown-elf", "riscv64-unknown-elf-size")
+    text, data, bss = map(int, subprocess.check_output([size, path], text=True).split()[6:9])
+    found = measure(path, "ibex", "start")
+    assert (found.flash_bytes, found.static_ram_bytes) == (text + data, data + bss)
 
 
 def test_a_function_that_never_returns_is_bad_input(cyclescout, saved, programs):
@@ -172,7 +208,7 @@ def test_damage_to_the_headers_gives_a_result_or_a_message(saved, programs, name
         ("weights", (), "is data, not a function"),
         ("total", ("weigths",), "neither a number nor a symbol.*Did you mean 'weights'"),
         ("total", (1 << 32,), "does not fit in 32 bits"),
-        ("peripheral", (), "read from the page at 0x40021000"),
+        ("peripheral", (), "read from 0x40021000, near .* in peripheral"),
     ],
 )
 def test_a_bad_call_is_refused_with_its_cause(saved, programs, function, arguments, message):

@@ -10,5 +10,5 @@ expect.set_options(timeout=30_000)
 @pytest.fixture(scope="module")
 def browser():
     # Playwright holds the thread's event loop while it runs, so it must not outlive the module.
-    with chromium(require("chromium")) as launched:
+    with chromium(require("chromium-headless-shell")) as launched:
         yield launched

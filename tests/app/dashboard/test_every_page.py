@@ -12,7 +12,7 @@ from tests.support.studies import ODD_NAME, store_study
 
 # Axe's whole answer would take longer to leave the browser than to compute.
 SERIOUS_FINDINGS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
-    .filter((each) => ["serious", "critical"].includes(each.impact)).map((each) => [each.id, each.nodes[0].html])"""
+    .filter(({impact}) => ["serious", "critical"].includes(impact)).map(({id, nodes}) => [id, nodes[0].html])"""
 SCREENS = {
     "wide and light": {"viewport": {"width": 1360, "height": 900}, "color_scheme": "light"},
     "narrow and dark": {"viewport": {"width": 390, "height": 844}, "color_scheme": "dark"},
@@ -40,6 +40,8 @@ def site(tmp_path_factory, explored):
             f"/explorations/{queued['id']}": ("Waiting for a worker", 0),
             row: ("Its cache hits", 1),
             f"/compare?a={site.odd}&b={site.odd}": ("Both have the same winner", 1),
+            "/batches": ("1 failed", 0),
+            "/choose": ("7 schemes", 0),
             "/batches/new": ("1 exploration", 0),
             f"/batches/{batch}": (FORMULA, 0),
             "/studies": (ODD_NAME, 0),

@@ -9,7 +9,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.site import Site, store, strict_page
+from tests.support.site import Site, store, strict_page, unfold
 
 TOKEN = "a-token-for-this-test"
 
@@ -39,7 +39,11 @@ def keep_only(page, axis, *values):
 def test_submit_watch_compare_and_download(page, site):
     page.goto("/")
     page.get_by_role("link", name="New exploration").click()
+    expect(page.locator("#equivalents")).to_contain_text("cyclescout explore tls13 --target nrf52840")
+    page.get_by_label("Workload", exact=True).select_option("ssl-handset")
+    page.get_by_label("Chip", exact=True).select_option("handset")
     expect(page.locator("#count")).to_contain_text("450 configurations")
+    unfold(page)
     keep_only(page, "algorithm", "2", "4")
     keep_only(page, "block_bits", "512")
     page.get_by_label("Seed", exact=True).fill(" 2 ")
@@ -56,9 +60,9 @@ def test_submit_watch_compare_and_download(page, site):
     page.get_by_role("button", name="Start the exploration").dblclick()
     expect(page.get_by_role("progressbar")).to_be_visible()
     expect(page.get_by_role("heading", name="The whole ranking")).to_be_visible(timeout=120_000)
-    (made,) = [each for each in httpx.get(f"{site.address}/api/v1/explorations").json()["items"] if each["seed"] == 2]
-    expect(page.locator(".verdict")).to_contain_text(f"{made['adaptive_cycles']:,} cycles")
-    expect(page.locator(".winner").nth(1)).to_contain_text(made["winners"][1]["config"])
+    (made,) = [job for job in httpx.get(f"{site.address}/api/v1/explorations").json()["items"] if job["seed"] == 2]
+    expect(page.locator(".verdict")).to_contain_text(f"takes {made['adaptive_ms']:.2f} ms")
+    expect(page.locator(".winner", has_text="client-sign")).to_contain_text(made["winners"][1]["config"])
 
     page.get_by_text("Download report").click()
     with page.expect_download() as download:
@@ -69,7 +73,6 @@ def test_submit_watch_compare_and_download(page, site):
 
     page.get_by_role("main").get_by_role("link", name="Compare").click()
     page.locator("select[name=b]").select_option(site.paper)
-    page.get_by_role("button", name="Compare these").click()
     expect(page.get_by_role("row", name="Seed")).to_have_text(re.compile(r"Seed\s*2\s*1"))
     expect(page.locator(".chart svg").first).to_contain_text("In B (ms, estimated)")
 
@@ -77,8 +80,8 @@ def test_submit_watch_compare_and_download(page, site):
 def test_filters_order_and_page_stand_in_the_url(page, site, exploration):
     rows = exploration.stage_named("client-sign").ranking
     page.goto(f"/explorations/{site.paper}")
-    expect(page.locator(".winner").nth(1)).to_contain_text(re.compile("× faster than with “No CRT”"))
-    page.get_by_role("link", name="client-sign", exact=True).click()
+    expect(page.locator(".winner", has_text="client-sign")).to_contain_text(re.compile("× faster than with “No CRT”"))
+    page.get_by_label("Stages").get_by_role("link", name="client-sign").click()
     expect(listed(page).first).to_have_text(rows[0].config)
     page.locator("summary", has_text="Chinese remainders").click()
     page.get_by_label("No CRT").check()
@@ -128,19 +131,20 @@ def test_a_row_is_compared_and_simulated_by_keyboard(page, site, exploration):
     expect(page.locator(".pair")).to_contain_text(f"{other.estimated_cycles:,}")
     page.get_by_role("button", name="Simulate it now").press("Enter")
     expect(page.locator(".figure .badge")).to_have_text("simulated", timeout=120_000)
+    expect(page.get_by_label("Compare with")).to_have_value(other.config)
     cycles = int(re.search(r"Simulated\s*([\d,]+)", page.locator(".facts").inner_text())[1].replace(",", ""))
     assert cycles == pytest.approx(row.estimated_cycles, rel=0.03)
 
 
 def test_errors_stand_beside_their_fields_and_the_input_is_kept(page):
-    page.tolerated.append("status of 422")
-    page.goto("/explorations/new")
+    page.goto("/explorations/new?workload=ssl-handset&target=handset")
+    unfold(page)
     page.get_by_label("Key size").fill("7")
-    expect(page.locator("#error-bits")).to_contain_text("7")
+    expect(page.locator("#error-bits")).to_contain_text("Try 1024")
     page.get_by_label("Seed", exact=True).fill("<b>many")
     keep_only(page, "crt", "mrc")
     page.get_by_role("button", name="Start the exploration").click()
-    expect(page.locator("#error-seed")).to_contain_text("integer")
+    expect(page.locator("#error-seed")).to_have_text("Seed: expected a whole number. Try 1.")
     expect(page.get_by_label("Seed", exact=True)).to_have_value("<b>many")
     expect(page.locator('[name="axis.crt"]:checked')).to_have_count(1)
 
@@ -150,13 +154,16 @@ def test_errors_stand_beside_their_fields_and_the_input_is_kept(page):
     expect(page.locator(".error:visible")).to_have_count(0)
     keep_only(page, "crt")
     expect(page.locator("#error-axes")).to_contain_text("Keep at least one value")
-    page.locator("[name=workload][value=rsa]").check()
+    page.get_by_label("Workload", exact=True).select_option("rsa")
     expect(page.locator('[name="axis.block_bits"]')).to_have_count(0)
     expect(page.locator("#equivalents pre").first).to_have_text("cyclescout explore rsa --target handset")
 
 
 def test_a_batch_with_a_sweep_ends_in_a_heat_map(page):
-    page.goto("/batches/new?axis.algorithm=2&axis.block_bits=512&axis.cache=none&verify=0")
+    page.goto(
+        "/batches/new?workload=ssl-handset&target=handset&axis.algorithm=2&axis.block_bits=512&axis.cache=none&verify=0"
+    )
+    unfold(page)
     page.get_by_label("Seeds").fill("3, 4")
     page.get_by_label("Field", exact=True).fill("clock_hz")
     page.get_by_label("Values", exact=True).fill("1000000, 2000000")
@@ -168,7 +175,9 @@ def test_a_batch_with_a_sweep_ends_in_a_heat_map(page):
     expect(page.locator(".heat thead")).to_contain_text("2000000")
     slow, fast = (float(text[:-3].replace(",", "")) for text in page.locator(".heat td b").all_inner_texts()[:2])
     assert slow == pytest.approx(2 * fast, rel=1e-3)
+    page.locator(".chart").first.scroll_into_view_if_needed()
     expect(page.locator(".chart svg")).to_have_count(2)
+    expect(page.locator(".chart svg").first).to_contain_text("seed 4")
 
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Delete").click()

@@ -60,7 +60,7 @@ def test_the_api_names_what_is_wrong(site):
 
 def test_the_dashboard_exports_a_row_once_its_warning_is_ticked(site):
     row = small_exploration().stages[0].conventional
-    with chromium(require("chromium")) as browser, strict_page(browser, site.address) as page:
+    with chromium(require("chromium-headless-shell")) as browser, strict_page(browser, site.address) as page:
         page.goto(f"/explorations/{site.id}/configuration?stage=public&config={row.config}")
         page.get_by_text("Export C").click()
         expect(page.locator("form.popup:invalid")).to_contain_text("too weak")

@@ -92,7 +92,7 @@ def test_names_stay_text_in_markdown_and_html(stored, subject):
         assert not {"img", "a"} & set(parsed.tags)
         assert not any(text.startswith("alert") for text in parsed.texts)
         assert all(any(name in text for text in parsed.texts) for name in (SCRIPT, FORMULA, PIPE))
-    assert collection == "explorations" or f"<td>{PIPE}</td>" in markdown
+    assert collection == "explorations" or f">{PIPE}</td>" in markdown
 
 
 @pytest.mark.parametrize("name", FORMATS)
@@ -121,10 +121,10 @@ def test_a_report_says_when_nothing_fits_and_counts_against_today(stored, name):
     options = Options(verify=0, axes=axes, max_ram_bytes=100, today={"client-sign": {"cycles": 10**8}})
     result = explore("ssl-handset", "handset", options)
     text = unescape(stored.report("explorations", store(stored.service, result), name).text)
-    assert "Nothing fits your limits" in text
+    assert "Nothing fits the limits" in text
     assert result.footprint.broken_limits[0] in text
     assert f"Saves {100 - result.stages[1].winner.cycles / 10**6:.1f} % on today's 100,000,000 cycles" in text
-    assert "every figure is an estimate" in text
+    assert "did not check its estimates" in text
 
 
 @pytest.mark.parametrize("name", ["md", "html"])
@@ -143,7 +143,7 @@ def test_a_batch_marks_the_member_in_which_nothing_fits_and_keeps_a_sweep_apart_
     assert {(line["cache"], line["fits"]) for line in lines} == {("large", "true"), ("small", "false")}
     assert lines[0]["winner_cache"] == exploration.stages[0].winner.parameters["cache"]
     assert stored.report("batches", batch, "md").text.count("which break a limit") == 1
-    assert stored.report("batches", batch, "html").text.count("<br>breaks a limit") == 1
+    assert stored.report("batches", batch, "html").text.count(">breaks a limit<") == 1
 
 
 def test_html_stays_under_two_megabytes_however_large_the_result(stored, exploration):
@@ -156,7 +156,7 @@ def test_html_stays_under_two_megabytes_however_large_the_result(stored, explora
 
 def test_html_of_the_largest_batch_stays_under_two_megabytes(stored):
     with stored.service.reading() as session:
-        result = load_exploration(session, exploration_id=stored.odd).result
+        result = load_exploration(session, exploration_id=stored.odd, call_graphs=True).result
     members = [({"seed": seed // 2, "bits": 1024 + seed % 2}, result) for seed in range(1000)]
     assert len(stored.report("batches", store_batch(stored.service, "large", members), "html").content) < TWO_MEGABYTES
 
@@ -198,7 +198,8 @@ def test_export_writes_what_the_api_gives(stored, cyclescout, tmp_path, monkeypa
     cyclescout("export", stored.batch, "--output", "batch.MD")
     assert (tmp_path / "batch.MD").read_bytes() == stored.report("batches", stored.batch, "md").content
     assert f"ssl-handset-handset-{stored.paper}.html" in cyclescout("export", stored.paper).stdout
-    assert json.loads(cyclescout("export", stored.odd, "--output", "odd.md", "--json").stdout) == {"path": "odd.md"}
+    written = json.loads(cyclescout("export", stored.odd, "--output", "odd.md", "--json").stdout)
+    assert written == {"path": "odd.md", "id": stored.odd}
     assert json.loads(cyclescout("export", stored.odd, "--format", "json", "--output", "-").stdout)["seed"] == 7
 
 

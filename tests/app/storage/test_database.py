@@ -12,13 +12,14 @@ from sqlalchemy import Column, Integer, text
 
 from cyclescout.app.errors import StorageError
 from cyclescout.app.settings import Settings
-from cyclescout.app.storage.cache import DatabaseCache
+from cyclescout.app.storage.cache import DatabaseCache, entry_totals
 from cyclescout.app.storage.calibrations import save_calibration
 from cyclescout.app.storage.database import Database
-from cyclescout.app.storage.explorations import load_exploration, save_exploration
+from cyclescout.app.storage.explorations import load_exploration
 from cyclescout.app.storage.tables import Base
 from cyclescout.common.cache import FileCache
 from scripts.processes import free_port
+from tests.support.site import save_exploration
 
 _OPEN_WHEN_TOLD = """
 import sys, alembic.command, psycopg
@@ -78,7 +79,7 @@ def test_postgresql_soon_drops_a_client_that_vanished_whatever_its_defaults(new_
 
 
 def test_running_out_of_connections_is_a_storage_error(monkeypatch):
-    monkeypatch.setattr("cyclescout.app.storage.database._POOL", {"pool_size": 1, "max_overflow": 0, "pool_timeout": 0})
+    monkeypatch.setattr("cyclescout.app.storage.engines._POOL", {"pool_size": 1, "max_overflow": 0, "pool_timeout": 0})
     database = Database()
     with database.engine.connect(), pytest.raises(StorageError, match="busy"), database.transaction() as session:
         session.connection()
@@ -105,5 +106,6 @@ def test_jobs_that_need_the_same_entry_compute_it_once(new_database_url, tmp_pat
 
     with ThreadPoolExecutor(4) as pool:
         assert set(pool.map(fetch, range(4))) == {b"trace"}
-    assert DatabaseCache(database, FileCache(tmp_path / "elsewhere")).fetch("traces", "key", compute) == b"trace"
+    with database.transaction() as session:
+        assert entry_totals(session) == ((0, 0) if database.file else (1, len(b"trace")))
     assert len(computed) == 1

@@ -5,11 +5,12 @@ import pytest
 from cyclescout.app.limits import MAX_ATTEMPTS
 from cyclescout.app.settings import Settings
 from cyclescout.app.storage import leases
-from cyclescout.app.storage.batches import PlannedMember, add_batch
+from cyclescout.app.storage.batches import PlannedMember
 from cyclescout.app.storage.database import Database
 from cyclescout.app.storage.jobs import add_job, cancel_job, load_job
 from cyclescout.app.storage.specs import ExplorationSpec
 from tests.support.service import SMALL
+from tests.support.site import add_batch
 
 EXPIRED_S = -1
 

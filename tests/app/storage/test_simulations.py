@@ -8,8 +8,9 @@ from cyclescout.app.errors import ConflictError
 from cyclescout.app.service.context import Service
 from cyclescout.app.storage.explorations import load_exploration, record_simulation
 from cyclescout.common.cache import FileCache
-from cyclescout.explorer import Options, Workload, explore, simulate, verification
-from cyclescout.explorer.constant_time import Leak
+from cyclescout.explorer import Options, Workload, explore, simulate
+from cyclescout.explorer.pipeline.verifying import constant_time
+from cyclescout.explorer.pipeline.verifying.constant_time import Leak
 from cyclescout.export import export_c
 from tests.support.site import store
 
@@ -21,7 +22,7 @@ def explored(tmp_path_factory):
     """The first row that is tested seems to leak, in a routine that all rows call."""
     leaks, calibrations = [Leak("cycles", "cs_hash_finish")], []
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(verification, "find_leak", lambda *_: leaks.pop() if leaks else None)
+        patch.setattr(constant_time, "find_leak", lambda *_, **__: leaks.pop() if leaks else None)
         # A cache of its own, so that no other test meets the made-up finding.
         cache = FileCache(tmp_path_factory.mktemp("cache"))
         result = explore(WORKLOAD, "cortex-m4", Options(verify=1), cache=cache, on_calibration=calibrations.append)

@@ -1,8 +1,5 @@
 """What Celery and the Redis client make of the same URL."""
 
-from contextlib import ExitStack
-from subprocess import DEVNULL, Popen
-
 import pytest
 from celery.worker.consumer import Consumer
 from kombu.exceptions import OperationalError
@@ -10,28 +7,13 @@ from redis import Redis
 
 from cyclescout.app.workers.broker import QUEUE, TASK, Broker, BrokerError
 from cyclescout.common.errors import InputError
-from scripts.processes import free_port, wait_until
-from tests.support.keys import openssl
-from tests.support.packages import require
-
-PASSWORD = "se;cret"
+from tests.support.tls_servers import redis_server
 
 
 @pytest.fixture(scope="module")
 def redis(tmp_path_factory):
-    """Its plain address, its address under TLS, and the certificate that it signed itself."""
-    folder, plain, secure = tmp_path_factory.mktemp("redis"), free_port(), free_port()
-    key, certificate = folder / "key.pem", folder / "certificate.pem"
-    names = "-subj /CN=test -addext subjectAltName=IP:127.0.0.1"
-    openssl(f"req -x509 -newkey ed25519 -nodes {names} -keyout {key} -out {certificate}")
-    settings = f"--bind 127.0.0.1 --port {plain} --requirepass {PASSWORD} --tls-port {secure} --tls-auth-clients no"
-    settings += f" --tls-cert-file {certificate} --tls-key-file {key}"
-    with ExitStack() as cleanup:
-        server = cleanup.enter_context(Popen([require("redis-server"), *settings.split()], cwd=folder, stdout=DEVNULL))
-        cleanup.callback(server.kill)
-        addresses = f"redis://:{PASSWORD}@127.0.0.1:{plain}", f"rediss://:{PASSWORD}@127.0.0.1:{secure}"
-        wait_until(Broker(addresses[0]).is_up, "Redis")
-        yield *addresses, certificate
+    with redis_server(tmp_path_factory.mktemp("redis")) as addresses:
+        yield addresses
 
 
 def test_messages_are_sent_where_they_are_counted(redis, monkeypatch):
@@ -49,6 +31,15 @@ def test_celery_checks_the_servers_certificate(redis):
         Broker(f"{secure}/4").celery.connection_for_write().ensure_connection(max_retries=0)
     Broker(f"{secure}/4?ssl_ca_certs={certificate}&ssl_cert_reqs=CERT_REQUIRED").top_up(1)
     assert TASK.encode() in Redis.from_url(f"{plain}/4").lpop(QUEUE)
+
+
+def test_a_trusted_certificate_of_another_host_is_refused(redis):
+    _, secure, certificate = redis
+    url = f"{secure.replace('127.0.0.1', 'localhost')}/5?ssl_ca_certs={certificate}"
+    assert not Broker(url).is_up()
+    with pytest.raises(OperationalError, match="Hostname mismatch"):
+        Broker(url).celery.connection_for_write().ensure_connection(max_retries=0)
+    assert Broker(f"{url}&ssl_check_hostname=false").is_up()
 
 
 def test_a_worker_that_celery_gives_up_on_fails(redis, monkeypatch):

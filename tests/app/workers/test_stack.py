@@ -1,9 +1,8 @@
 """The services of docker-compose.yml, as plain processes, under one mishap after another."""
 
 import json
-import os
-import shutil
 import signal
+import ssl
 import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,18 +11,21 @@ import psycopg
 import pytest
 import tomli_w
 import yaml
+from playwright.sync_api import expect
 from redis import Redis
 
 from cyclescout.app.settings import Settings
 from cyclescout.app.storage.database import Database
 from cyclescout.app.storage.specs import ExplorationSpec
 from cyclescout.app.workers.broker import QUEUE, TASK, Broker
-from cyclescout.app.workers.work import run_exploration
+from cyclescout.app.workers.work import perform
 from cyclescout.common.progress import silent
 from scripts.processes import located, wait_until
 from scripts.stack import COMPOSE_FILE, Stack
 from tests.support.packages import require
-from tests.support.service import QUICK, SMALL, Client, has_ended, job_processes, problem, slow
+from tests.support.service import QUICK, SMALL, Client, has_ended, job_processes, problem, share_builds, slow
+from tests.support.site import chromium, strict_page
+from tests.support.tls_servers import nginx_before
 
 
 @pytest.fixture(scope="module")
@@ -37,11 +39,9 @@ def stack(handset):
             stack.database_url, stack.broker_url = list(stack.settings("api").values())[:2]
             # The worker gets the compiled code, to save time. Calibrations it must find in the database.
             database = Database(Settings(stack.database_url))
-            run_exploration(ExplorationSpec(workload=SMALL, target=handset, options={}), database, silent)
+            perform("", ExplorationSpec(workload=SMALL, target=handset, options={}), database, silent)
             database.engine.dispose()
-            shutil.copytree(
-                Path(os.environ["CYCLESCOUT_HOME"], "cache/builds"), stack.folder / "worker-home/cache/builds"
-            )
+            share_builds(stack.folder / "worker-home")
             stack.start("api", "worker")
             yield stack
         finally:
@@ -87,6 +87,39 @@ def test_the_batch_command_hands_its_members_to_the_workers(stack, client, cycle
     batch = json.loads(cyclescout("batch", "b.toml", "--json").stdout)
     assert batch == client.read(f"/batches/{batch['id']}")
     assert all(member["id"] in stack.processes["worker"].log.read_text() for member in batch["members"])
+
+
+@pytest.mark.parametrize("directives", ["", "proxy_set_header Host $host;"], ids=["defaults", "host-without-port"])
+def test_behind_a_tls_proxy_on_another_port_one_signs_in_works_and_signs_out(stack, client, tmp_path, directives):
+    with (
+        nginx_before(stack.address, tmp_path, directives) as (address, certificate),
+        Client(address, verify=ssl.create_default_context(cafile=certificate)) as copier,
+        chromium(require("chromium-headless-shell")) as browser,
+        strict_page(browser, address, ignore_https_errors=True) as page,
+    ):
+        page.goto("/explorations/new")
+        page.locator("[name=token]").fill(stack.token)
+        page.get_by_role("button", name="Sign in").click()
+        expect(page.locator("main")).to_contain_text(f"curl {address}/api/v1/explorations", timeout=60_000)
+        (cookie,) = page.context.cookies()
+        assert cookie["secure"]
+
+        copier.headers.update({"Cookie": f"{cookie['name']}={cookie['value']}", "Origin": address})
+        name, job = list(copier.events(copier.submit(QUICK)))[-1]
+        assert (name, job["status"]) == ("end", "succeeded")
+
+        page.get_by_role("button", name="Sign out").click()
+        page.wait_for_url(f"{address}/sign-in")
+        del copier.headers["Origin"]
+        problem(copier.get("/explorations"), 401)
+
+
+def test_c_is_exported_by_a_worker(stack, client):
+    path = client.submit(QUICK)
+    client.finished(path)
+    assert "allow_undeployable=true" in problem(client.get(f"{path}/report?format=c"), 422)
+    assert client.get(f"{path}/report?format=c&allow_undeployable=true").content.startswith(b"PK")
+    assert not (stack.folder / "api-home/cache/builds").exists()
 
 
 def test_a_task_delivered_twice_runs_its_job_once(stack, client):

@@ -6,8 +6,6 @@ from functools import partial
 import pytest
 from sqlalchemy import func, select
 
-from cyclescout.app.service.requests import ExplorationRequest
-from cyclescout.app.service.submission import submit_exploration
 from cyclescout.app.settings import Settings
 from cyclescout.app.storage.tables import ExplorationRow
 from cyclescout.app.workers.worker import Worker
@@ -61,11 +59,10 @@ def test_a_result_that_cannot_be_stored_whole_leaves_no_part_behind(idle, monkey
 
     # Only the worker's own process packs call graphs, and it does so after writing the first row.
     monkeypatch.setattr("cyclescout.macromodels.call_graphs.CallGraphs.to_bytes", fail)
-    with idle.service.writing() as session:
-        job = submit_exploration(session, settings=idle.service.settings, request=ExplorationRequest(**QUICK))
+    path = idle.submit(QUICK)
     with closing(Worker(idle.service)) as worker:
         assert worker.run_next_job()
         assert not worker.run_next_job()
-    assert idle.finished(f"/explorations/{job.id}", "failed")["error"].startswith("Unexpected error (ValueError).")
+    assert idle.finished(path, "failed")["error"].startswith("Unexpected error (ValueError).")
     with idle.service.reading() as session:
         assert session.scalar(select(func.count(ExplorationRow.id))) == 0

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cyclescout.explorer.analysis import cache_uses, call_flow, parameter_effects, pareto_front, reasons_for
-from cyclescout.explorer.breakdown import break_down
+from cyclescout.explorer.analysis.breakdown import break_down
 from cyclescout.explorer.spaces.space import Axis, Choice
 from cyclescout.macromodels.call_graphs import CallEdge
 

@@ -1,6 +1,7 @@
 import re
 import subprocess
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -65,6 +66,17 @@ def test_the_parts_of_a_bench_hold_each_call_once_even_with_a_narrow_counter(ben
     assert calls == Counter(range(1, len(bench.routines)))
     assert min(map(len, parts)) > len(calls) / 4
     assert {each.cycles for part in parts for each in part} == {7}
+
+
+def test_a_bench_that_leaves_routines_out_times_the_others_under_their_usual_numbers(bench, run_on_host):
+    kept = {"cs_rsa_garner", "whole_operation"}
+    replace(bench, left_out=frozenset(bench.routines) - kept).write(run_on_host.folder)
+    try:
+        readings = read_log(run_on_host().stdout, "log").readings
+    finally:
+        bench.write(run_on_host.folder)
+    expected = [(call, routine) for call, routine in enumerate(bench.routines) if routine in kept]
+    assert [(reading.call, reading.routine) for reading in readings if reading.call] == expected
 
 
 def test_a_miscompiled_routine_is_caught_and_named(run_on_host):

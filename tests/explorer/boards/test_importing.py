@@ -5,7 +5,7 @@ import pytest
 
 from cyclescout.common.errors import InputError
 from cyclescout.explorer import BoardFacts, Options, explore, import_logs
-from cyclescout.explorer.boards import load_target_or_board
+from cyclescout.explorer.platforms.boards.schema import load_target_or_board
 from tests.support.boards import SMALL_BITS, simulated_log
 
 FACTS = BoardFacts(name="board", clock_hz=50_000_000, energy_pj_per_cycle=200)

@@ -3,11 +3,11 @@ from itertools import permutations
 
 import pytest
 from cryptography.hazmat.primitives import hashes
-from cryptography.hazmat.primitives.asymmetric import padding
+from cryptography.hazmat.primitives.asymmetric import ec, padding
 from cryptography.hazmat.primitives.serialization import BestAvailableEncryption, Encoding, NoEncryption, pkcs7, pkcs12
 
 from cyclescout.common.errors import InputError
-from cyclescout.explorer.keys import Chain, ChainLink, read_chain
+from cyclescout.explorer.keys import Chain, read_chain
 from tests.support.keys import certificate, ec_key, jwk, pem, private, public, public_of, rsa_key, wrapped
 
 ROOT_KEY, MIDDLE_KEY, LEAF_KEY = rsa_key("root", 1280, 3), rsa_key("middle", 1152), rsa_key()
@@ -15,14 +15,8 @@ ROOT = certificate("Root", ROOT_KEY, authority=True)
 MIDDLE = certificate("Middle", MIDDLE_KEY, "Root", ROOT_KEY, authority=True)
 LEAF = certificate("device", LEAF_KEY, "Middle", MIDDLE_KEY)
 DER = [each.public_bytes(Encoding.DER) for each in (LEAF, MIDDLE, ROOT)]
-WHOLE = Chain(
-    subject="device",
-    key=public_of(LEAF_KEY),
-    links=[
-        ChainLink(subject="device", issuer="Middle", key=public_of(MIDDLE_KEY)),
-        ChainLink(subject="Middle", issuer="Root", key=public_of(ROOT_KEY)),
-    ],
-)
+WHOLE = read_chain(pem(LEAF, MIDDLE, ROOT))
+LARGE = ec.derive_private_key(7, ec.SECP521R1())
 CONTAINERS = {
     "DER back to back": b"".join(DER),
     "PKCS 7": pkcs7.serialize_certificates([MIDDLE, ROOT, LEAF], Encoding.DER),
@@ -36,7 +30,11 @@ CONTAINERS = {
 
 def test_the_order_does_not_matter_and_the_root_is_not_verified():
     assert {read_chain(pem(*order)) for order in permutations([LEAF, MIDDLE, ROOT])} == {WHOLE}
-    assert WHOLE.notes == []
+    assert (WHOLE.subject, WHOLE.key, WHOLE.notes) == ("device", public_of(LEAF_KEY), [])
+    assert [(link.subject, link.issuer, link.key) for link in WHOLE.links] == [
+        ("device", "Middle", public_of(MIDDLE_KEY)),
+        ("Middle", "Root", public_of(ROOT_KEY)),
+    ]
 
 
 @pytest.mark.parametrize("container", CONTAINERS)
@@ -62,29 +60,33 @@ def test_a_namesake_that_did_not_sign_is_not_the_issuer():
 
 
 def test_a_self_signed_leaf_has_nothing_to_verify():
-    assert read_chain(pem(certificate("device", LEAF_KEY))) == Chain(subject="device", key=public_of(LEAF_KEY))
+    alone = certificate("device", LEAF_KEY).public_bytes(Encoding.DER)
+    assert read_chain(alone) == Chain(subject="device", key=public_of(LEAF_KEY), certificate_bytes=len(alone))
 
 
 def test_a_pss_signature_is_an_rsa_link():
     leaf = certificate(
         "device", LEAF_KEY, "Middle", MIDDLE_KEY, rsa_padding=padding.PSS(padding.MGF1(hashes.SHA256()), 32)
     )
-    assert read_chain(pem(leaf, MIDDLE, ROOT)) == WHOLE
+    link = read_chain(pem(leaf, MIDDLE, ROOT)).links[0]
+    assert (link.key, link.scheme, link.hash) == (public_of(MIDDLE_KEY), "rsa-pss", "sha256")
     assert read_chain(pem(leaf)).links[0].assumed_bits == 1152
 
 
-@pytest.mark.parametrize("with_issuer", [False, True])
-def test_an_elliptic_curve_link_is_named(with_issuer):
-    issuer = [certificate("Curve", ec_key(), authority=True)] * with_issuer
-    chain = read_chain(pem(certificate("device", LEAF_KEY, "Curve", ec_key()), *issuer))
-    assert [(link.algorithm, link.bits) for link in chain.links] == [("elliptic-curve", None)]
-    assert chain.notes == ["The signature on device is elliptic-curve, which is not counted."]
+@pytest.mark.parametrize(
+    ("with_issuer", "algorithm"), [(False, "elliptic-curve"), (True, "elliptic-curve (secp521r1)")]
+)
+def test_a_link_on_a_curve_that_we_lack_is_named(with_issuer, algorithm):
+    issuers = [certificate("Curve", LARGE, authority=True)] if with_issuer else []
+    chain = read_chain(pem(certificate("device", LEAF_KEY, "Curve", LARGE), *issuers))
+    assert [(link.algorithm, link.signer) for link in chain.links] == [(algorithm, None)]
+    assert chain.notes == [f"The signature on device is {algorithm}, which is not counted."]
 
 
-def test_an_elliptic_curve_leaf_keeps_its_rsa_links():
-    chain = read_chain(pem(certificate("device", ec_key(), "Middle", MIDDLE_KEY), MIDDLE, ROOT))
-    assert (chain.key, chain.links) == (None, WHOLE.links)
-    assert chain.notes == ["The key of device is elliptic-curve, which is not counted."]
+def test_a_leaf_on_a_curve_that_we_lack_keeps_its_links():
+    chain = read_chain(pem(certificate("device", LARGE, "Middle", MIDDLE_KEY), MIDDLE, ROOT))
+    assert (chain.key, [link.key for link in chain.links]) == (None, [public_of(MIDDLE_KEY), public_of(ROOT_KEY)])
+    assert chain.notes == ["The key of device is elliptic-curve (secp521r1), which is not counted."]
 
 
 def test_authorities_that_sign_each_other_end_the_path():
@@ -101,13 +103,13 @@ def test_a_name_cannot_drive_a_terminal():
     [
         (b"", "empty"),
         (public(LEAF_KEY), "no certificate"),
-        (pem(certificate("sensor", ec_key())), "elliptic"),
+        (pem(certificate("sensor", LARGE)), "secp521r1"),
         (pem(LEAF, certificate("gateway", ROOT_KEY)), "end in device; gateway"),
         (pem(LEAF, MIDDLE)[:-200], "truncated"),
         (pem(LEAF, MIDDLE)[200:], "truncated"),
     ],
     ids=range(6),
 )
-def test_what_is_not_one_chain_with_rsa_in_it_is_refused(content, cause):
+def test_what_is_not_one_chain_that_can_be_counted_is_refused(content, cause):
     with pytest.raises(InputError, match=cause):
         read_chain(content)

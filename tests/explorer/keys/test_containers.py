@@ -16,7 +16,8 @@ from cryptography.hazmat.primitives.serialization import (
 )
 
 from cyclescout.common.errors import InputError
-from cyclescout.explorer.keys import RsaKeyShape, ffdhe_group, inspect_key, read_key, read_real_key
+from cyclescout.explorer.keys import inspect_key, read_key, read_real_key
+from cyclescout.families.bignum.keys import RsaKeyShape, ffdhe_group
 from tests.support import keys
 from tests.support.keys import (
     armoured,

@@ -1,7 +1,8 @@
 import pytest
 
 from cyclescout.common.errors import InputError
-from cyclescout.explorer.keys import FFDHE_BITS, DhGroup, ffdhe_group, inspect_key, read_key
+from cyclescout.explorer.keys import inspect_key, read_key
+from cyclescout.families.bignum.keys import FFDHE_BITS, DhGroup, ffdhe_group
 from tests.support.keys import armoured, der, openssl
 
 P = ffdhe_group(2048).p

@@ -7,7 +7,7 @@ from datetime import datetime
 import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes
-from cryptography.hazmat.primitives.asymmetric import ed25519
+from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import (
     BestAvailableEncryption,
     Encoding,
@@ -26,7 +26,6 @@ from tests.support.keys import (
     armoured,
     certificate,
     der,
-    ec_key,
     jwk,
     openssl,
     pem,
@@ -44,7 +43,7 @@ LEAF = certificate("device", KEY)
 REVOCATIONS = x509.CertificateRevocationListBuilder(LEAF.subject, datetime(2001, 1, 1), datetime(2002, 1, 1))
 LOCK = BestAvailableEncryption(b"secret")
 LINES = private(KEY).splitlines(keepends=True)
-EDWARDS = ed25519.Ed25519PrivateKey.from_private_bytes(bytes(32))
+LARGE = ec.derive_private_key(7, ec.SECP521R1())
 
 
 def pkcs1(n=N, e=E, d=D, p=P, q=Q):
@@ -84,17 +83,7 @@ CASES = {
         + b"\0\0\0\1"
         + ssh_strings(ssh_strings(b"ssh-rsa", E, N), b"?"),
     ],
-    "elliptic": [
-        public(ec_key()),
-        private(ec_key()),
-        private(ec_key(), form=PrivateFormat.TraditionalOpenSSL),
-        private(EDWARDS),
-        private(EDWARDS, form=PrivateFormat.OpenSSH),
-        public(EDWARDS, Encoding.OpenSSH, PublicFormat.OpenSSH),
-        pem(certificate("sensor", ec_key(), "device", KEY), LEAF),
-        pem(LEAF) + private(ec_key()),
-        '{"kty": "OKP", "crv": "Ed25519"}',
-    ],
+    "secp521r1": [pem(certificate("sensor", LARGE, "device", KEY), LEAF), pem(LEAF) + private(LARGE)],
     "more than two primes": [
         der(1, N * 11, E, D, P, Q, 1, 1, 1, der(der(11, 1, 1))),
         pkcs1(n=N * P, q=N),
@@ -124,7 +113,7 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize(("cause", "index"), [(cause, i) for cause, each in CASES.items() for i in range(len(each))])
+@pytest.mark.parametrize(("cause", "index"), [(cause, i) for cause in CASES for i in range(len(CASES[cause]))])
 def test_a_refusal_names_the_cause_and_a_remedy_and_quotes_nothing(cause, index):
     with pytest.raises(InputError, match=rf"^key\.pem: .*{cause}.*\. [A-Z]") as refusal:
         read_key(CASES[cause][index], "key.pem")

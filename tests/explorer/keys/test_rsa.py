@@ -7,18 +7,19 @@ from pydantic_core import PydanticSerializationError, to_json
 
 from cyclescout.common.documents import validate
 from cyclescout.common.errors import InputError
-from cyclescout.explorer.keys import Key, RsaKeyShape, RsaPublicKey, ffdhe_group, seeded_rsa_key
+from cyclescout.explorer.keys import AnyKey
+from cyclescout.families.bignum.keys import RsaKeyShape, RsaPublicKey, ffdhe_group, seeded_rsa_key
 
 KEY = seeded_rsa_key(512, 2**64 + 13, "1")
 
 
 @pytest.mark.parametrize("key", [KEY.public, KEY.shape, ffdhe_group(2048)], ids=["public", "shape", "group"])
 def test_a_key_survives_a_json_reader_that_has_only_doubles(key):
-    assert TypeAdapter(Key).validate_python(json.loads(key.model_dump_json(), parse_int=float)) == key
+    assert TypeAdapter(AnyKey).validate_python(json.loads(key.model_dump_json(), parse_int=float)) == key
 
 
 def test_a_private_key_cannot_be_printed_or_serialised():
-    assert repr(KEY) == str(KEY) == "<RSA private key of 512 bits>"
+    assert repr(KEY) == str(KEY) == "<private 512-bit RSA key>"
     with pytest.raises(TypeError, match="never"):
         pickle.dumps(KEY)
     with pytest.raises(PydanticSerializationError):

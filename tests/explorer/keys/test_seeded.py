@@ -3,7 +3,8 @@ from gmpy2 import is_prime
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cyclescout.explorer.keys import RsaKeyShape, seeded_rsa_key, stand_in_key
+from cyclescout.explorer.keys import stand_in_key
+from cyclescout.families.bignum.keys import RsaKeyShape, seeded_rsa_key
 
 
 @settings(max_examples=40, derandomize=True, deadline=None)

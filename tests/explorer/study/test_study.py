@@ -4,9 +4,11 @@ import pytest
 
 from cyclescout.common.errors import InputError, MismatchError
 from cyclescout.explorer import Options, load_target, simulate
-from cyclescout.explorer.study import StudyOptions, kernels, run_study
-from cyclescout.explorer.study.options import kernel_names
-from cyclescout.native.library.symmetric.block_ciphers import BlockCipher
+from cyclescout.explorer.study import kernels
+from cyclescout.explorer.study.kernels import kernel_titles
+from cyclescout.explorer.study.options import StudyOptions
+from cyclescout.explorer.study.running import run_study
+from cyclescout.families.ciphers.symmetric.block_ciphers import BlockCipher
 from cyclescout.native.meters.simulator import Simulator
 from cyclescout.native.targets import with_fields
 from tests.support.studies import ODD_NAME, OPTIONS, small_study
@@ -111,7 +113,7 @@ def test_an_output_that_is_not_the_oracles_stops_the_study(monkeypatch):
 
 
 def test_every_kernel_has_a_portable_variant_and_two_different_answers():
-    for name in kernel_names():
+    for name in kernel_titles():
         variants = kernels.load_kernel(name, StudyOptions(message_bytes=16, bits=512)).variants
         portable = next(variant for variant in variants if not variant.needs)
         assert None is not portable.run.expected != portable.contrast.expected

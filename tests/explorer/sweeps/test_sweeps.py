@@ -3,7 +3,7 @@ import pytest
 from cyclescout.common.documents import validate
 from cyclescout.common.errors import InputError
 from cyclescout.explorer import load_target
-from cyclescout.explorer.sweeps import Outcome, Sweep, SweepPlan, summarise, variants
+from cyclescout.explorer.sweeps import Sweep, SweepPlan, SweptRun, summarise, variants
 
 
 def swept(target, *tables):
@@ -78,7 +78,7 @@ def test_a_summary_finds_where_the_winner_changes_and_which_designs_are_worth_th
     )
     table = [(1, 0, 10, "a"), (2, 0, 20, "a"), (3, 0, 30, "b"), (1, 1, 10, "a"), (3, 1, 15, "a")]
     outcomes = [
-        Outcome(f"{x}{y}", {"seed": 1, "x": x, "y": y}, 1000 * ms, "simulated", ms, {"sign": winner, "verify": "v"})
+        SweptRun(f"{x}{y}", {"seed": 1, "x": x, "y": y}, 1000 * ms, "simulated", ms, {"sign": winner, "verify": "v"})
         for x, y, ms, winner in reversed(table)
     ]
     result = summarise(plan, outcomes)

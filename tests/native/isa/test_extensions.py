@@ -12,7 +12,7 @@ from random import Random
 import pytest
 
 from cyclescout.common.errors import BuildError, InputError, SimulationError
-from cyclescout.explorer.measurement import measure
+from cyclescout.explorer.single_runs.measurement import measure
 from cyclescout.explorer.sweeps import Sweep, variants
 from cyclescout.native.calls import Buffer
 from cyclescout.native.isa.extensions import EXTENSIONS, read_extensions
@@ -224,7 +224,7 @@ def test_a_mistake_in_a_header_is_named(tmp_path, old, new, message):
 
 
 def test_the_manuals_new_instruction_needs_only_its_header(tmp_path):
-    page = (Path(__file__).parents[3] / "docs" / "instructions.md").read_text()
+    page = (Path(__file__).parents[3] / "docs" / "architects.md").read_text()
     shutil.copytree(LIBRARY_FOLDER.parents[1], tmp_path / "cyclescout", ignore=shutil.ignore_patterns("app"))
     (tmp_path / "cyclescout/native/library/extensions/sigma.h").write_text(re.search(r"(?s)```c\n(.*?)```", page)[1])
     script = """

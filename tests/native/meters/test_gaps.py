@@ -3,7 +3,7 @@ import pytest
 from cyclescout.native.calls import Call, Run
 from cyclescout.native.meters.simulator import Simulator
 from cyclescout.native.targets import load_target
-from cyclescout.native.toolchain.firmware import build_image
+from tests.support.images import build_image
 
 SOURCE = """
     .global work, tick

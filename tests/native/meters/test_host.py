@@ -5,9 +5,8 @@ import numpy as np
 import pytest
 
 from cyclescout.common.errors import InputError, MismatchError
+from cyclescout.families.ciphers.symmetric import primitives
 from cyclescout.native.calls import Buffer, Call, Constant, Run
-from cyclescout.native.library import LIBRARY_FOLDER
-from cyclescout.native.library.symmetric import primitives
 from cyclescout.native.meters.host import HostMeter, Reading
 from cyclescout.native.meters.host.build import host_flags
 from cyclescout.native.meters.host.processor import read_processor
@@ -34,14 +33,14 @@ def test_a_wrong_result_is_never_given_a_reading():
 
 def test_every_sample_starts_from_the_same_memory():
     data = Buffer(16, bytes(range(16)))
-    run = Run(Call("cs_xor", (data, data, Constant(b"\xff" * 16), 16)), output=data, part=DES.part)
+    run = Run(Call("cs_xor", (data, data, Constant(b"\xff" * 16), 16)), output=data, build=DES.build)
     for samples in (7, 8):
         flipped = replace(run, expected=bytes(range(255, 239, -1)))
         assert HostMeter().measure(flipped, most_samples=samples, seconds=60).samples == samples
 
 
 def test_code_size_counts_the_tables_that_a_routine_reaches_and_no_others():
-    image = HostMeter().image_of(DES.part)
+    image = HostMeter().image_of(DES.build)
     assert image.reachable(["cs_des_rolled"]) == {"cs_des_rolled", "cs_des_boxes"}
     assert image.reachable(["cs_des_blocks_128"]) == {
         f"cs_des_{step}_128" for step in ("blocks", "swizzle_in", "rounds", "swizzle_out")
@@ -59,8 +58,8 @@ def test_code_size_counts_the_tables_that_a_routine_reaches_and_no_others():
 def test_a_processor_offers_the_vector_widths_that_compile_for_it(machine, cpuinfo, widths, tmp_path):
     processor = read_processor(machine, cpuinfo)
     for width in (128, 256):
-        source = LIBRARY_FOLDER / "symmetric" / "des" / f"bitslice_{width}.c"
-        flags = (*host_flags(processor), "-ffreestanding", "-I", LIBRARY_FOLDER)
+        source = DES.build.files[f"symmetric/des/bitslice_{width}.c"]
+        flags = (*host_flags(processor), "-ffreestanding", *(f"-I{folder}" for folder in DES.build.include_folders))
         BundledClang().compile(*flags, "-S", source, "-o", "out.s", folder=tmp_path, is_c=True)
         is_compiled = f"cs_des_rounds_{width}" in (tmp_path / "out.s").read_text()
         assert is_compiled == (f"vector-{width}" in processor.capabilities) == (width in widths)

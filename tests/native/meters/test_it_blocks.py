@@ -1,7 +1,7 @@
 from cyclescout.native.calls import Buffer, Call, Run
 from cyclescout.native.meters.simulator import Simulator
 from cyclescout.native.targets import load_target
-from cyclescout.native.toolchain.firmware import build_image
+from tests.support.images import build_image
 
 SOURCE = """
     .syntax unified

@@ -2,7 +2,7 @@
 
 import pytest
 
-from cyclescout.native.calls import Buffer, Symbol
+from cyclescout.native.calls import Buffer, Constant, Record, Symbol
 from cyclescout.native.meters.simulator import Simulator
 from tests.support.programs import assembled, call, simulated, variant
 
@@ -100,11 +100,49 @@ def test_slow_ram_waits_and_a_changed_line_is_written_back(body, cache_bytes, st
 
 def test_code_in_ram_shares_the_bus_with_its_data_but_never_waits_for_flash():
     body, in_ram = "ldm r0, {r1-r3}; nop", '.section .ramfunc, "awx"'
-    assert simulated(variant("stm32f4"), body, Buffer(16)).cycles == 5 + 4 + 1 + 3
-    assert simulated(variant("stm32f4", {"code_in": "ram"}), body, Buffer(16)).cycles == 4 + 3 + 1 + 3
-    assert simulated(variant("stm32f4"), body, Buffer(16), before=in_ram).cycles == 4 + 3 + 1 + 3
+    assert simulated(variant("stm32f4"), body, Buffer(16)).cycles == 5 + 4 + 1 + 2
+    assert simulated(variant("stm32f4", {"code_in": "ram"}), body, Buffer(16)).cycles == 4 + 3 + 1 + 2
+    assert simulated(variant("stm32f4"), body, Buffer(16), before=in_ram).cycles == 4 + 3 + 1 + 2
 
 
 def test_a_literal_pool_is_read_from_flash_through_the_data_cache():
     found = simulated(variant("stm32f4"), "ldr r0, =0x12345678; nop; ldr r1, =0x12345678", after=".ltorg")
-    assert (found.returned, found.cycles) == (0x12345678, 5 + (2 + 5) + 1 + 2 + 3)
+    assert (found.returned, found.cycles) == (0x12345678, 5 + (2 + 5) + 0 + 2 + 2)
+
+
+@pytest.mark.parametrize(("holds_constants", "misses"), [(False, 1 + 3), (True, 1 + 1)])
+def test_one_cache_can_serve_code_and_constants(holds_constants, misses):
+    cache = {"size_bytes": 64, "holds_constants": holds_constants}
+    body = "lw t0, 0(a0); lw t0, 4(a0); lw t0, 8(a0)"
+    assert (
+        simulated(_flash(3, {"instruction_cache": cache}), body, Symbol("table"), after=_TABLE).cycles == 6 + 3 * misses
+    )
+
+
+def test_random_replacement_keeps_some_of_a_loop_that_is_too_large():
+    loop = "li t0, 100; nop; nop; nop; 1: .rept 10; nop; .endr; addi t0, t0, -1; bnez t0, 1b"
+
+    def misses(replacement):
+        cache = {"size_bytes": 32, "replacement": replacement}
+        return simulated(_flash(1, {"instruction_cache": cache}), loop).cycles - simulated(_flash(0), loop).cycles
+
+    assert misses("lru") == 1 + 3 * 100 + 1
+    # Three lines in two ways: in the long run, two of three fetches miss.
+    assert 180 < misses("random") == misses("random") < 220
+
+
+@pytest.mark.parametrize(
+    ("routine", "fields", "stalls"), [(None, {}, 0), ("cs_test", {}, 2 * 3), ("cs_test", {"code_in": "ram"}, 0)]
+)
+def test_a_record_that_names_routines_is_in_flash_with_its_tables(routine, fields, stalls):
+    target, body = _flash(3, fields), "lw t0, 0(a0); lw t0, 0(t0)"
+    record = Record("program", {"table": Constant(bytes(8)), "routine": routine and Symbol(routine)})
+    in_ram = Record("key", {"value": Buffer(8)})
+    assert simulated(target, body, record).cycles - simulated(target, body, in_ram).cycles == stalls
+
+
+@pytest.mark.parametrize(("fields", "stalls"), [({}, 3), ({"code_in": "ram"}, 0)])
+def test_an_argument_is_in_flash_only_if_it_is_linked_there(fields, stalls):
+    target, body = _flash(3, fields), "lw t0, 0(a0)"
+    linked, given = Constant(bytes(8), is_in_flash=True), Constant(bytes(8))
+    assert simulated(target, body, linked).cycles - simulated(target, body, given).cycles == stalls

@@ -2,6 +2,7 @@ import pytest
 
 from cyclescout.common.errors import RunawayError, SimulationError
 from cyclescout.native.calls import Buffer, Call, Run
+from cyclescout.native.library import build_of
 from cyclescout.native.meters.simulator import Simulator
 from cyclescout.native.targets import load_target
 from cyclescout.native.targets.bottlenecks import BOTTLENECKS, dataflow_of
@@ -144,7 +145,7 @@ def test_an_endless_loop_is_stopped_even_where_it_takes_no_cycles(name):
     ("body", "message"),
     [
         (sbox("a0", "a0", "a0"), r"'4w-base' \(rv64im\) has no `sbox`"),
-        ("fence", "no timing for `fence`"),
+        ("ebreak", "no timing for `ebreak`"),
         ("ld a0, 0(zero)", "read from the page at 0x0.* in cs_test"),
     ],
 )
@@ -157,6 +158,7 @@ def test_what_the_core_cannot_run_is_named(body, message):
 def test_calibration_times_a_short_routine_behind_itself(body, cycles):
     """Its multiplier, or its one cycle of fetch, is all that it takes from its neighbours."""
     target = load_target("4w")
-    simulator, run = Simulator(target, assembled(target, body)), Run(Call("cs_test", (3,)), (Call("cs_test", (5,)),))
+    simulator = Simulator(target, assembled(target, body))
+    run = Run(Call("cs_test", (3,)), (Call("cs_test", (5,)),), build=build_of(has_short_routines=True))
     assert simulator.cycles(run) == cycles
     assert simulator.simulate(run).cycles == cycles + 6

@@ -3,7 +3,7 @@
 import pytest
 
 from cyclescout.common.errors import InputError
-from cyclescout.explorer.measurement import measure
+from cyclescout.explorer.single_runs.measurement import measure
 from cyclescout.native.calls import Call, Run
 from cyclescout.native.meters.simulator import Simulator
 from cyclescout.native.targets import with_fields

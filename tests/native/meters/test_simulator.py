@@ -24,14 +24,16 @@ def test_a_runaway_is_stopped_and_located(name, body):
         ("handset", "jr a1", "jumped to the page"),
         ("handset", "1: addi sp, sp, -256; sw a0, 0(sp); j 1b", "overflowed its 65,536 bytes of stack"),
         ("handset", "sw a0, 8(a1)", "wrote past the end of a buffer"),
-        ("handset", "nop; fence", "no timing for `fence`, at 0x10004 in cs_test"),
+        ("handset", "nop; ebreak", "no timing for `ebreak`, at 0x10004 in cs_test"),
         ("handset", "ecall", "no timing for `ecall`"),
         ("handset", ".word 0xffffffff", "not valid rv32im"),
         ("handset", ".half 1, 1", "not valid rv32im"),
         ("cortex-m4", "str r1, [r0]", "wrote to the page"),
         ("cortex-m4", "wfi", "no timing for `wfi`"),
-        ("cortex-m4", "cpsid i", "no timing for `cps"),
-        ("cortex-m4", ".inst.w 0xee300a00", "no timing for `vadd"),
+        ("cortex-m4", "svc 0", "no timing for `svc"),
+        ("cortex-m4f", ".inst.w 0xee300b00", "no timing for `vadd"),
+        ("handset", ".word 0xb0202573", "no timing for `csrrs 0xb02`"),
+        ("cortex-m4", ".inst.w 0xee300a00", "no timing for `vadd.*such as cortex-m4f"),
         ("cortex-m4", "adr r0, 1f; bx r0; .balign 4; 1:", "raised a processor exception"),
         ("cortex-m0plus", "adds r1, #1; ldr r0, [r1]", "raised a processor exception"),
     ],
@@ -85,7 +87,7 @@ def test_arguments_beyond_the_registers_go_on_the_callers_stack(name):
     simulator = Simulator(variant(name), built(variant(name), source))
     found = simulator.simulate(call(*range(1, 12)))
     assert found.returned == sum((place + 1) << place for place in range(11))
-    assert found.stack_bytes <= simulator.image.build.frame_bytes["cs_test"]
+    assert found.stack_bytes <= simulator.image.compilation.frame_bytes["cs_test"]
 
 
 def test_a_helper_is_charged_to_the_routine_that_called_it(handset):

@@ -32,25 +32,20 @@ def test_the_m0plus_takes_its_manuals_cycles(body, cycles):
 @pytest.mark.parametrize(
     ("body", "cycles"),
     [
-        ("ldr r1, [r0]", 2 + 3),
-        ("ldr r1, [r0]; ldr r2, [r0, #4]; ldr r3, [r0, #8]", 4 + 3),
-        ("ldr r1, [r0]; nop; ldr r2, [r0, #4]", 2 + 1 + 2 + 3),
-        ("ldr r1, [r0]; ldr r2, [r0, r1]", 2 + 2 + 3),
-        ("ldr r1, [r0], #4; ldr r2, [r0]", 2 + 2 + 3),
-        ("ldr r1, [r0]; str r1, [r0, #4]", 2 + 1 + 3),
-        ("str r1, [r0, r2]", 2 + 3),
-        ("ldr r1, [r0]; str r1, [r0, r2]", 2 + 1 + 3),
-        ("str r1, [r0]; ldr r1, [r0]", 1 + 2 + 3),
-        ("ldr r1, [r0]; ldrd r2, r3, [r0]; ldr r1, [r0]", 2 + 3 + 2 + 3),
-        ("adds r0, #4; ldr r1, [r0]", 1 + 1 + 2 + 3),
-        ("adds r0, #4; nop; ldr r1, [r0]", 1 + 1 + 2 + 3),
-        ("adds r1, #4; str r1, [r0]", 1 + 1 + 3),
-        ("push {r4-r11}; pop {r4-r11}", 9 + 9 + 3),
-        ("umaal r0, r1, r2, r3; umlal r0, r1, r2, r3; mla r0, r1, r2, r3; uadd8 r0, r1, r2", 4 + 3),
-        ("mrs r1, apsr; msr apsr_nzcvq, r1", 2 + 2 + 3),
-        ("cbz r1, 1f; nop; 1:", 2 + 3),
-        ("cbz r1, 1f; nop; nop; 1: add.w r0, r0, #1", 2 + 1 + 1 + 3),
-        ("tbb [pc, r1]; .byte 2, 1; nop; nop", 4 + 1 + 3),
+        ("ldr r1, [r0]", 2 + 2),
+        ("ldr r1, [r0]; ldr r2, [r0, #4]; ldr r3, [r0, #8]", 4 + 2),
+        ("ldr r1, [r0]; ldr r2, [r0, r1]", 2 + 2 + 2),
+        ("ldr r1, [r0], #4; ldr r2, [r0]", 2 + 2 + 2),
+        ("str r1, [r0, r2]", 2 + 2),
+        ("ldr r1, [r0]; str r1, [r0, r2]", 2 + 1 + 2),
+        ("ldr r1, [r0]; ldrd r2, r3, [r0]; ldr r1, [r0]", 2 + 3 + 2 + 2),
+        ("adds r0, #4; ldr r1, [r0]", 1 + 1 + 2 + 2),
+        ("adds r0, #4; nop; ldr r1, [r0]", 1 + 1 + 2 + 2),
+        ("adds r1, #4; str r1, [r0]", 1 + 1 + 2),
+        ("push {r4-r11}; pop {r4-r11}", 9 + 9 + 2),
+        ("umaal r0, r1, r2, r3; umlal r0, r1, r2, r3; mla r0, r1, r2, r3; uadd8 r0, r1, r2", 4 + 2),
+        ("mrs r1, apsr; msr apsr_nzcvq, r1", 2 + 2 + 2),
+        ("cbz r1, 1f; nop; nop; 1: add.w r0, r0, #1", 3 + 1 + 1 + 2),
     ],
 )
 def test_the_m4_pipelines_loads_unless_an_address_waits(body, cycles):
@@ -60,14 +55,14 @@ def test_the_m4_pipelines_loads_unless_an_address_waits(body, cycles):
 @pytest.mark.parametrize(
     ("body", "when_zero", "otherwise"),
     [
-        ("cmp r1, #0; ite eq; moveq r0, #1; movne r0, #2", 1 + 0 + 2 + 3, 1 + 0 + 2 + 3),
-        ("cmp.w r1, #0; it eq; moveq r0, #1", 1 + 1 + 1 + 3, 1 + 1 + 1 + 3),
-        ("cmp r1, #0; it eq; ldreq r0, [r0]", 1 + 2 + 3, 1 + 1 + 3),
-        ("cmp r1, #0; ite eq; ldmeq r0, {r1-r3}; ldrne r0, [r0]; nop", 1 + 4 + 1 + 1 + 3, 1 + 1 + 2 + 1 + 3),
-        ("cmp r1, #0; it eq; bxeq lr; nop", 1 + 3, 1 + 1 + 1 + 3),
-        ("push {lr}; cmp r1, #0; it eq; popeq {pc}; add sp, #4", 2 + 1 + 4, 2 + 1 + 1 + 1 + 3),
+        ("cmp r1, #0; ite eq; moveq r0, #1; movne r0, #2", 1 + 0 + 2 + 2, 1 + 0 + 2 + 2),
+        ("cmp.w r1, #0; it eq; moveq r0, #1", 1 + 1 + 1 + 2, 1 + 1 + 1 + 2),
+        ("cmp r1, #0; it eq; ldreq r0, [r0]", 1 + 2 + 2, 1 + 1 + 2),
+        ("cmp r1, #0; ite eq; ldmeq r0, {r1-r3}; ldrne r0, [r0]; nop", 1 + 4 + 1 + 1 + 2, 1 + 1 + 2 + 1 + 2),
+        ("cmp r1, #0; it eq; bxeq lr; nop", 1 + 2, 1 + 1 + 1 + 2),
+        ("push {lr}; cmp r1, #0; it eq; popeq {pc}; add sp, #4", 2 + 1 + 5, 2 + 1 + 1 + 1 + 2),
         # The page ends after the first of the guarded instructions, and so does Unicorn's block.
-        (".rept 509; nop; .endr; cmp r1, #0; itt eq; moveq r2, #1; ldreq r0, [r0]", 509 + 4 + 3, 509 + 3 + 3),
+        (".rept 509; nop; .endr; cmp r1, #0; itt eq; moveq r2, #1; ldreq r0, [r0]", 509 + 4 + 2, 509 + 3 + 2),
     ],
 )
 def test_an_instruction_that_an_it_block_skips_costs_one_cycle(body, when_zero, otherwise):
@@ -96,14 +91,14 @@ def test_loads_inside_an_it_block_give_the_right_value(name):
     ],
 )
 def test_the_m3s_long_multiplications_end_early_on_short_operands(mnemonic, a, b, cycles):
-    assert simulated(variant("cortex-m3"), f"{mnemonic} r0, r1, r2, r3", _LONG, _LONG, a, b).cycles == cycles + 3
+    assert simulated(variant("cortex-m3"), f"{mnemonic} r0, r1, r2, r3", _LONG, _LONG, a, b).cycles == cycles + 2
 
 
 @pytest.mark.parametrize(("a", "b", "cycles"), [(3, 4, 2), (0xFFFF, 1, 7), (0xFFFFFFFF, 1, 12)])
 def test_division_takes_2_to_12_cycles(a, b, cycles):
-    assert simulated(variant("cortex-m4"), "udiv r0, r0, r1", a, b).cycles == cycles + 3
+    assert simulated(variant("cortex-m4"), "udiv r0, r0, r1", a, b).cycles == cycles + 2
 
 
 def test_an_accumulator_is_awaited_like_any_operand():
     target = variant("cortex-m4", {"timing.umaal.latency": 5})
-    assert simulated(target, "umaal r0, r1, r2, r3; umaal r12, r1, r2, r3").cycles == 5 + 1 + 3
+    assert simulated(target, "umaal r0, r1, r2, r3; umaal r12, r1, r2, r3").cycles == 5 + 1 + 2

@@ -1,11 +1,13 @@
 import codecs
 import re
+import tomllib
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
 
 from cyclescout.common.errors import InputError
-from cyclescout.native.targets import builtin_targets, load_target, target_from_table, with_fields
+from cyclescout.native.targets import Target, builtin_targets, load_target, target_from_table, timing_check, with_fields
 
 _ROOT = Path(__file__).parents[3]
 _CHILD = 'extends = "ibex"\nclock_hz = 50_000_000\n\n[timing]\nmul = { latency = 5 }\n'
@@ -27,12 +29,22 @@ def test_each_built_in_target_says_how_far_it_is_checked():
     assert checked == {
         **dict.fromkeys(("handset", "4w-base", "4w", "4w-plus", "8w-plus", "dataflow"), "illustrative"),
         **dict.fromkeys(("picorv32", "ibex"), "rtl"),
-        **dict.fromkeys(("cortex-m0plus", "cortex-m3", "cortex-m4", "stm32f4"), "manual"),
+        **dict.fromkeys(("cortex-m0", "cortex-m0plus", "cortex-m3", "cortex-m4", "cortex-m4f"), "manual"),
+        **dict.fromkeys(("stm32f4", "hazard3", "nrf52840", "rp2040", "rp2350-riscv", "stm32l4"), "manual"),
+        **dict.fromkeys(("cortex-m33", "cortex-m7", "rp2350", "stm32u5", "stm32h7"), "published"),
+        **dict.fromkeys(("esp32-c3", "esp32-c3-core"), "published"),
     }
 
 
-def test_only_the_m4s_offer_umaal():
-    assert [target.name for target in builtin_targets() if target.offers(["umaal"])] == ["cortex-m4", "stm32f4"]
+def test_a_core_offers_what_its_instructions_and_its_timing_allow():
+    cores = [load_target(f"cortex-{name}") for name in ("m0", "m3", "m4", "m4f", "m33", "m7")]
+
+    def offering(capability):
+        return [core.name.removeprefix("cortex-") for core in cores if core.offers([capability])]
+
+    assert offering("umaal") == offering("dsp") == ["m4", "m4f", "m33", "m7"]
+    assert offering("fpu-registers") == ["m4f", "m33", "m7"]
+    assert offering("uniform-reads") == ["m0", "m3", "m4", "m4f", "m33"]
     assert not with_fields(load_target("ibex"), {"isa": "rv32ic"}).offers(["compressed", "multiply"])
 
 
@@ -66,7 +78,7 @@ def test_a_cycle_of_extends_is_spelt_out(saved):
 
 
 def test_a_table_may_extend_built_ins_only(saved):
-    assert target_from_table({"name": "fast", "extends": "stm32f4", "clock_hz": 10**9}).flash.wait_states == 5
+    assert target_from_table({"name": "fast", "extends": "stm32f4", "clock_hz": 10**8}).flash.wait_states == 3
     with pytest.raises(InputError, match="extends: Unknown target"):
         target_from_table({"name": "mine", "extends": str(saved(_CHILD))})
 
@@ -88,6 +100,8 @@ def test_a_stored_target_comes_back_whole():
         ("timing.mulhu.latency = 2", "Did you mean 'mulh'"),
         ('isa = "xtensa"', "Unknown instruction set 'xtensa'.*rv32im"),
         ('isa = "armv7-m"', "armv7-m instruction class 'shift'"),
+        ('pairing.apart = [["load", "stor"]]', "pairing.apart: .*Did you mean 'store'"),
+        ('predictor = { kind = "counters", miss_penalty = 3, early_flags = 2 }', "both early_miss_penalty and"),
         ("flash.wait_states = -2", "flash.wait_states: expected greater"),
         ("flash.line_bytes = 24", "power of two"),
         ("flash.waitstates = 1", "Did you mean 'wait_states'"),
@@ -141,3 +155,15 @@ def test_the_examples_in_the_docs_are_valid(saved):
     examples = re.findall(r"```toml\n(.*?)```", (_ROOT / "docs" / "targets.md").read_text(), re.DOTALL)
     assert examples
     assert {load_target(saved(example)).name for example in examples} == {"mine"}
+
+
+def test_a_check_belongs_to_the_timing_and_not_to_the_text(saved):
+    text = (files("cyclescout.native.targets") / "builtin/ibex.toml").read_text()
+    edited = text.replace("mul = { cycles = 3 }", "mul = { cycles = 1 }")
+    assert timing_check(load_target(saved(text.replace("100_000_000", "50_000_000")))) == "rtl"
+    copy = load_target(saved(edited))
+    assert (copy.provenance.checked, timing_check(copy)) == ("illustrative", "illustrative")
+    assert "Verilator" not in copy.provenance.source
+    assert timing_check(load_target(saved(edited.replace("Verilator", "our own bench")))) == "declared rtl"
+    stored_by_an_earlier_release = Target.model_validate(tomllib.loads(edited))
+    assert timing_check(stored_by_an_earlier_release) == "illustrative"

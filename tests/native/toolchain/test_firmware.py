@@ -8,7 +8,7 @@ from cyclescout.common.errors import BuildError, InputError
 from cyclescout.native.calls import Buffer, Call, Run
 from cyclescout.native.meters.simulator import Simulator
 from cyclescout.native.toolchain.cross import GCC_VARIABLES
-from cyclescout.native.toolchain.firmware import build_image
+from tests.support.images import build_image
 from tests.support.packages import require
 from tests.support.programs import built, call, variant
 
@@ -102,7 +102,7 @@ def test_a_helper_counts_toward_its_callers_cycles_code_and_stack(core, helper):
     found, image = simulator.simulate(call(Buffer(16), routine="cs_widen")), simulator.image
     assert list(found.accounts) == ["cs_widen"]
     assert helper in image.reachable(["cs_widen"]) - image.reachable(["cs_left"])
-    assert 0 < found.stack_bytes <= image.build.frame_bytes["cs_widen"] + image.build.frame_bytes[helper]
+    assert 0 < found.stack_bytes <= image.compilation.frame_bytes["cs_widen"] + image.compilation.frame_bytes[helper]
 
 
 @pytest.mark.parametrize("name", ["handset", "cortex-m0plus", "cortex-m4"])
@@ -126,7 +126,7 @@ def test_static_functions_of_one_name_are_kept_apart(handset, tmp_path):
         (tmp_path / f"{name}.c").write_text(f"{step} int cs_{name}(int i) {{ return step(i); }}")
     image = build_image(handset, [tmp_path / "small.c", tmp_path / "large.c"])
     assert [image.by_name[name].reaches for name in ("cs_small", "cs_large")] == [{"step"}, {"step#2"}]
-    assert image.build.frame_bytes["step#2"] >= 400
+    assert image.compilation.frame_bytes["step#2"] >= 400
 
 
 def test_c_sees_the_targets_capabilities_and_its_optimisation_level():
@@ -156,9 +156,9 @@ def test_the_users_gcc_builds_in_place_of_clang(riscv_gcc, monkeypatch, isa):
     monkeypatch.setenv(GCC_VARIABLES["riscv"], riscv_gcc)
     target = variant("handset", {"isa": isa, "optimisation": "Os"})
     simulator = Simulator(target, built(target, _ARITHMETIC))
-    assert "gcc" in simulator.image.build.compiler
+    assert "gcc" in simulator.image.compilation.compiler
     _check_arithmetic(simulator)
-    assert "clang" in built(variant("cortex-m4"), _ARITHMETIC).build.compiler
+    assert "clang" in built(variant("cortex-m4"), _ARITHMETIC).compilation.compiler
 
 
 def test_a_compiler_that_cannot_serve_is_refused(riscv_gcc, monkeypatch):

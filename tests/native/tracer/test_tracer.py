@@ -6,10 +6,11 @@ import pytest
 from gmpy2 import next_prime, powmod
 
 from cyclescout.common.errors import MismatchError
-from cyclescout.native.calls import Buffer, Call, Constant, Record, Run
-from cyclescout.native.library.multipliers import multiplier
-from cyclescout.native.library.numbers import constant_limbs, writable_limbs
-from cyclescout.native.library.rsa_programs import RsaExponentiation, RsaProgram
+from cyclescout.families.bignum.tables.numbers import constant_limbs, writable_limbs
+from cyclescout.families.paper_rsa.builds import PAPER_RSA
+from cyclescout.families.paper_rsa.tables.multipliers import multiplier
+from cyclescout.families.paper_rsa.tables.rsa_programs import RsaExponentiation, RsaProgram
+from cyclescout.native.calls import Buffer, Call, Constant, Record, Run, Symbol
 from cyclescout.native.tracer import Cell, Traces, trace
 
 EXPONENT = 0b1011_0000_0000_0000_0000_0110_0000_0000_0000_0001
@@ -35,7 +36,7 @@ def counts(traces, run=0):
 
 def test_a_trace_counts_calls_by_caller_and_size():
     product = Call("cs_mp_mul", (writable_limbs(16), constant_limbs(5, 7), 7, constant_limbs(3, 9), 9))
-    assert {cell: row[0] for cell, row in counts(trace([Run(product)])).items()} == {
+    assert {cell: row[0] for cell, row in counts(trace([Run(product, build=PAPER_RSA)])).items()} == {
         Cell(None, "cs_mp_mul", ()): 1,
         Cell("cs_mp_mul", "cs_mp_zero", (7,)): 1,
         Cell("cs_mp_mul", "cs_mp_add_rows", (9,)): 1,
@@ -107,6 +108,61 @@ def test_a_sampled_exponentiation_enters_its_own_block_and_counts_the_rest_once(
 
     runs = [run(8), run(2)]
     assert outer(trace(runs)) == outer(trace(runs, exact=True)) != {}
+
+
+def hits(traces, run):
+    found = counts(traces, run).items()
+    return sum(row[1] for cell, row in found if cell.routine == "cs_cache_find" and cell.caller != "cs_rsa_cached")
+
+
+@pytest.mark.parametrize("algorithm", [1, 3, 4])
+@pytest.mark.parametrize("first_remembers", [False, True])
+@pytest.mark.parametrize("again", [lambda block: block, lambda block: block**2], ids=["itself", "its square"])
+def test_skipped_short_exponentiations_lose_no_cache_hit(algorithm, first_remembers, again):
+    key, blocks = key_of(256, 65537), [Random(place).getrandbits(31) for place in range(12)]
+    blocks.append(again(blocks[-1]))
+    runs = [rsa_run(key, blocks, algorithm, remembers=first_remembers), rsa_run(key, blocks, algorithm, cached=True)]
+    assert hits(trace(runs), 1) == hits(trace(runs, exact=True), 1) > 0
+
+
+@pytest.mark.parametrize("cached", [False, True])
+def test_skipped_short_exponentiations_keep_each_final_subtraction(cached):
+    key, blocks = key_of(256, 65537), [Random(place).getrandbits(64) for place in range(40)]
+    runs = [rsa_run(key, blocks, 2), rsa_run(key, blocks, 3, cached=cached)]
+    subtraction = ("cs_mp_reduce_once", "cs_mp_sub", (8,))
+    assert counts(trace(runs), 1)[subtraction] == pytest.approx(counts(trace(runs, exact=True), 1)[subtraction])
+
+
+@pytest.mark.parametrize("scan", ["left-to-right", "right-to-left"])
+@pytest.mark.parametrize("algorithm", [2, 4])
+@pytest.mark.parametrize(
+    "exponent",
+    [Random(3).getrandbits(500), 1 << 499 | 1, Random(4).getrandbits(150) << 300, 2**180 - 1],
+    ids=["random", "sparse", "even", "short"],
+)
+def test_the_sampled_steps_of_an_exponentiation_stand_for_all(scan, algorithm, exponent):
+    key, block = key_of(512, exponent), 2**63 + 12345
+    expected = int(powmod(block, exponent, key.n)).to_bytes(key.n_bytes)
+    program = RsaProgram(multiplier(algorithm, 32, False), scan, "none", 2, False)
+    run = program.run(key, Constant(block.to_bytes(8)), Buffer(len(expected)), expected)
+
+    def multiplications_and_rows(traces):
+        calls = {routine: sum(shapes.values()) for routine, shapes in traces.calls_by_shape().items()}
+        return calls["cs_modmul_separate"], calls["cs_mp_addmul_4"] + calls["cs_mp_submul_1"]
+
+    sampled, exact = (multiplications_and_rows(trace([run], exact=exact)) for exact in (False, True))
+    assert sampled[0] == pytest.approx(exact[0])
+    assert sampled[1] == pytest.approx(exact[1], rel=0.02)
+
+
+def test_a_long_exponentiation_whose_first_steps_go_wrong_is_named():
+    run = rsa_run(key_of(256, Random(1).getrandbits(250) | 1 << 249), [7])
+    table, *rest = run.call.arguments
+    # Each kernel keeps its contract, but the result stays in Montgomery's form.
+    broken = Record("cs_multiplier", {**table.fields["multiplier"].fields, "leave": Symbol("cs_plain_leave")})
+    call = Call(run.call.routine, (Record(table.c_type, {**table.fields, "multiplier": broken}), *rest))
+    with pytest.raises(MismatchError, match="cs_modexp_left_to_right gave a wrong result in the run"):
+        trace([replace(run, call=call)])
 
 
 def test_a_wrong_result_fails_the_run():

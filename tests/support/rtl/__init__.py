@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from cyclescout.native.calls import Layout
 from cyclescout.native.targets import load_target
-from cyclescout.native.toolchain.firmware import build_image
+from tests.support.images import build_image
 from tests.support.rtl.cores import CORES, bench_program
 
 __all__ = ["CONSOLE_ADDRESS", "CORES", "COUNTER_ADDRESS", "RtlRun", "run_on_rtl"]

@@ -5,12 +5,11 @@ from pathlib import Path
 
 from cyclescout.common.documents import validate
 from cyclescout.explorer.spaces import SPACES
+from cyclescout.families.paper_rsa.builds import PAPER_RSA
 from cyclescout.native.calls import Buffer, Call, Run
-from cyclescout.native.library import LIBRARY_FOLDER
 from cyclescout.native.meters.simulator import Simulator
 from cyclescout.native.targets import load_target, with_fields
-from cyclescout.native.toolchain.firmware import build_image
-from cyclescout.native.toolchain.host import c_sources
+from tests.support.images import build_image
 from tests.support.rtl import CORES, run_on_rtl
 
 BUILDS = {
@@ -43,8 +42,12 @@ def algorithm_runs(**stage_fields):
 @cache
 def _image(build):
     fields, flags = BUILDS[build]
-    sources = c_sources(*(LIBRARY_FOLDER / name for name in ("mp", "modmul", "modexp", "cache", "rsa")))
-    return build_image(with_fields(load_target("ibex"), fields), [*sources, Path(__file__).with_name("mix.S")], flags)
+    return build_image(
+        with_fields(load_target("ibex"), fields),
+        [*PAPER_RSA.sources, Path(__file__).with_name("mix.S")],
+        flags,
+        PAPER_RSA,
+    )
 
 
 def error_percent(core, build, run, changes=None):

@@ -12,6 +12,7 @@ import pythondata_cpu_ibex
 import pythondata_cpu_picorv32
 
 from cyclescout.common.cache import FileCache, digest, folder_digest
+from tests.support.caching import cached_path
 from tests.support.packages import require
 
 _HERE = Path(__file__).parent
@@ -81,6 +82,6 @@ def bench_program(name):
             return _compile(Path(scratch), _run(verilator, "--version"))
 
     sources = version(f"pythondata-cpu-{core.design}"), folder_digest(_HERE, ".sv", ".cpp")
-    program = FileCache().fetch_path("rtl", digest(name, *sources, *options, *_OPTIMISATION), build)
+    program = cached_path("rtl", digest(name, *sources, *options, *_OPTIMISATION), build)
     program.chmod(0o755)
     return program

@@ -5,28 +5,28 @@ tokens, a request needs one of them, or the cookie that signing in with one gave
 send requests, which also protects the dashboard's forms.
 """
 
-import hashlib
-import hmac
-from collections.abc import Sequence
 from contextlib import suppress
 from ipaddress import ip_address
 from urllib.parse import urlencode, urlsplit
 
-from itsdangerous import TimestampSigner
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from cyclescout.app.api.problems import problem_response
+from cyclescout.app.api.problems import database_problem, problem_response
+from cyclescout.app.api.sessions import SESSION_COOKIE, is_valid_token, session_of
+from cyclescout.app.errors import StorageError
+from cyclescout.app.service.context import Service
+from cyclescout.app.storage.sign_ins import SignIn
 
 SIGN_IN_PATH = "/sign-in"
 STATIC_PATH = "/static"
 """These two, and /healthz, need no token."""
-SESSION_COOKIE = "cyclescout_session"
-_SESSION_S = 14 * 24 * 3600
 _SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 _HEADERS = {"X-Content-Type-Options": "nosniff", "X-Frame-Options": "DENY", "Referrer-Policy": "same-origin"}
+_ANOTHER_SITE = "Requests from another site's pages are refused."
 
 
 def is_loopback(host: str) -> bool:
@@ -36,25 +36,11 @@ def is_loopback(host: str) -> bool:
         return False
 
 
-def sign_in(request: Request, response: Response, token: str) -> bool:
-    """Set the session cookie, if the token is valid. The token signs it, so withdrawing a token ends its sessions."""
-    token = token.strip()
-    if not _is_valid(token, request.app.state.service.settings.api_tokens):
-        return False
-    is_https = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
-    value = _signer(token).sign("session").decode()
-    response.set_cookie(SESSION_COOKIE, value, max_age=_SESSION_S, httponly=True, samesite="lax", secure=is_https)
-    return True
-
-
-def sign_out(response: Response) -> None:
-    response.delete_cookie(SESSION_COOKIE)
-
-
 class AccessControl:
-    def __init__(self, app: ASGIApp, tokens: Sequence[str]) -> None:
+    def __init__(self, app: ASGIApp, service: Service) -> None:
         self._app = app
-        self._tokens = tokens
+        self._service = service
+        self._tokens = service.settings.api_tokens
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_guarded(message: Message) -> None:
@@ -64,21 +50,29 @@ class AccessControl:
                     headers.setdefault(name, value)
             await send(message)
 
-        refusal = self._refusal(Request(scope)) if scope["type"] == "http" else None
+        refusal = None
+        if scope["type"] == "http":
+            request = Request(scope)
+            try:
+                refusal = await self._refusal_with_tokens(request) if self._tokens else _refusal_on_loopback(request)
+            except StorageError as error:
+                refusal = database_problem(error)
         await (refusal or self._app)(scope, receive, send_guarded)
 
-    def _refusal(self, request: Request) -> Response | None:
+    async def _refusal_with_tokens(self, request: Request) -> Response | None:
         path = request.scope["path"]
-        if not self._tokens and not _has_loopback_host(request):
-            return problem_response(403, "Without CYCLESCOUT_API_TOKENS, the service answers only as localhost.")
-        if _is_from_another_site(request):
-            return problem_response(403, "Requests from another site's pages are refused.")
-        if not self._tokens or path in ("/healthz", SIGN_IN_PATH) or path.startswith(f"{STATIC_PATH}/"):
+        if path == "/healthz" or path.startswith(f"{STATIC_PATH}/"):
             return None
+        signed_in = None
+        if SESSION_COOKIE in request.cookies and path != SIGN_IN_PATH:
+            signed_in = await run_in_threadpool(session_of, self._service, request)
+        if _is_from_another_site(request) and not _is_ours_through_a_proxy(request, signed_in):
+            return problem_response(403, _ANOTHER_SITE)
+        _take_public_address(request, signed_in)
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        if scheme.lower() == "bearer" and _is_valid(token.strip(), self._tokens):
+        if path == SIGN_IN_PATH or (scheme.lower() == "bearer" and is_valid_token(token.strip(), self._tokens)):
             return None
-        if self._has_session(request):
+        if signed_in:
             if request.method in _SAFE_METHODS or "origin" in request.headers:
                 return None
             return problem_response(403, "A change made with a session cookie needs an Origin header.")
@@ -92,27 +86,48 @@ class AccessControl:
         detail = "Send one of the service's tokens, as in: Authorization: Bearer TOKEN."
         return problem_response(401, detail, headers={"WWW-Authenticate": "Bearer"})
 
-    def _has_session(self, request: Request) -> bool:
-        cookie = request.cookies.get(SESSION_COOKIE, "")
-        return any(_signer(token).validate(cookie, max_age=_SESSION_S) for token in self._tokens)
 
-
-def _signer(token: str) -> TimestampSigner:
-    return TimestampSigner(token, salt=SESSION_COOKIE, digest_method=hashlib.sha256, key_derivation="hmac")
-
-
-def _is_valid(given: str, tokens: Sequence[str]) -> bool:
-    return any(hmac.compare_digest(given.encode(errors="replace"), token.encode()) for token in tokens)
-
-
-def _has_loopback_host(request: Request) -> bool:
-    with suppress(ValueError):
-        return is_loopback(urlsplit(f"//{request.headers.get('host', '')}").hostname or "")
-    return False
+def _refusal_on_loopback(request: Request) -> Response | None:
+    if not is_loopback(_host_name(request.headers.get("host", ""))):
+        return problem_response(403, "Without CYCLESCOUT_API_TOKENS, the service answers only as localhost.")
+    return problem_response(403, _ANOTHER_SITE) if _is_from_another_site(request) else None
 
 
 def _is_from_another_site(request: Request) -> bool:
     if (origin := request.headers.get("origin")) is not None:
-        return origin.partition("://")[2].lower() != request.headers.get("host", "?").lower()
+        return _authority(origin).lower() != request.headers.get("host", "?").lower()
     site = request.headers.get("sec-fetch-site", "none")
     return request.method not in _SAFE_METHODS and site not in ("same-origin", "none")
+
+
+def _is_ours_through_a_proxy(request: Request, signed_in: SignIn | None) -> bool:
+    """A proxy may drop the port from `Host`, or put the server's own address there."""
+    # Browsers state this over TLS, and no page can forge it.
+    if site := request.headers.get("sec-fetch-site"):
+        return site == "same-origin"
+    origin = request.headers.get("origin", "")
+    if request.scope["path"] == SIGN_IN_PATH:
+        # A page on another port could sign the user in only with a token of its own, which gives it every right.
+        name = _host_name(_authority(origin))
+        return bool(name) and name == _host_name(request.headers.get("host", ""))
+    return signed_in is not None and origin == signed_in.origin
+
+
+def _take_public_address(request: Request, signed_in: SignIn | None) -> None:
+    """Addresses that the service writes, as in a curl line with the token, must be those that the user reaches."""
+    scope = request.scope
+    if request.headers.get("x-forwarded-proto", "").lower().startswith("https"):
+        scope["scheme"] = "https"
+    scheme, _, authority = ((signed_in and signed_in.origin) or "").partition("://")
+    if scheme in ("https", scope["scheme"]):
+        scope["scheme"], MutableHeaders(scope=scope)["host"] = scheme, authority
+
+
+def _authority(origin: str) -> str:
+    return origin.partition("://")[2]
+
+
+def _host_name(authority: str) -> str:
+    with suppress(ValueError):
+        return urlsplit(f"//{authority}").hostname or ""
+    return ""

@@ -5,14 +5,27 @@ from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import Any
 
+from anyio import CapacityLimiter
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
 from cyclescout.app.api import monitoring
 from cyclescout.app.api.access import AccessControl
 from cyclescout.app.api.bodies import BodyLimit
+from cyclescout.app.api.key_guard import KeyGuard
 from cyclescout.app.api.problems import Problem, handle_errors
-from cyclescout.app.api.routes import batches, boards, calibrations, catalogue, explorations, rankings, reports, studies
+from cyclescout.app.api.routes import (
+    batches,
+    boards,
+    calibrations,
+    catalogue,
+    choices,
+    explorations,
+    measurements,
+    rankings,
+    reports,
+    studies,
+)
 from cyclescout.app.dashboard.site import add_dashboard
 from cyclescout.app.service.context import Service
 from cyclescout.app.workers.background import keeping_jobs_moving
@@ -29,7 +42,7 @@ def create_app(service: Service | None = None, *, local_workers: int = 1) -> Fas
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        with keeping_jobs_moving(service, local_workers=local_workers):
+        with keeping_jobs_moving(service, local_workers=local_workers, exports=not service.settings.broker_url):
             yield
 
     app = FastAPIOffline(
@@ -43,14 +56,17 @@ def create_app(service: Service | None = None, *, local_workers: int = 1) -> Fas
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service, app.state.metrics = service, monitoring.create_registry(service)
-    for module in (explorations, rankings, reports, batches, studies, calibrations, catalogue, boards, monitoring):
+    app.state.health_threads, app.state.export_threads = CapacityLimiter(2), CapacityLimiter(2)
+    jobs = (explorations, rankings, reports, batches, choices, studies, measurements, calibrations)
+    for module in (*jobs, catalogue, boards, monitoring):
         app.include_router(module.router)
 
     handle_errors(app)
-    add_dashboard(app)
     # The last one added sees a request first.
     app.add_middleware(BodyLimit)
-    app.add_middleware(AccessControl, tokens=service.settings.api_tokens)
+    app.add_middleware(AccessControl, service=service)
+    add_dashboard(app)
+    app.add_middleware(KeyGuard)
     app.add_middleware(monitoring.RequestTiming, registry=app.state.metrics)
     _complete_openapi(app, has_tokens=bool(service.settings.api_tokens))
     return app

@@ -9,10 +9,14 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cyclescout.app.api.problems import problem_response
-from cyclescout.app.limits import MAX_BODY_BYTES
+from cyclescout.app.limits import MAX_BODY_BYTES, MAX_PROGRAM_BODY_BYTES
 from cyclescout.app.service.parsing import parse_table
+from cyclescout.native.meters.board.log import MAX_LOG_BYTES
 
-_TOO_LARGE = f"The body is larger than the limit of {MAX_BODY_BYTES:,} bytes."
+_LARGER_LIMITS = {
+    **dict.fromkeys(("/api/v1/boards", "/boards"), MAX_LOG_BYTES + MAX_BODY_BYTES),
+    **dict.fromkeys(("/api/v1/measurements", "/measurements/new"), MAX_PROGRAM_BODY_BYTES),
+}
 _MEDIA_TYPES = ("application/json", "application/toml")
 
 
@@ -21,18 +25,20 @@ class BodyLimit:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        limit_bytes = _LARGER_LIMITS.get(scope.get("path", ""), MAX_BODY_BYTES)
+        too_large = f"The body is larger than the limit of {limit_bytes:,} bytes."
         received_bytes = 0
 
         async def receive_counting() -> Message:
             nonlocal received_bytes
             message = await receive()
             received_bytes += len(message.get("body", b""))
-            if received_bytes > MAX_BODY_BYTES:
-                raise HTTPException(413, _TOO_LARGE)
+            if received_bytes > limit_bytes:
+                raise HTTPException(413, too_large)
             return message
 
-        if scope["type"] == "http" and int(Headers(scope=scope).get("content-length", 0)) > MAX_BODY_BYTES:
-            await problem_response(413, _TOO_LARGE)(scope, receive, send)
+        if scope["type"] == "http" and int(Headers(scope=scope).get("content-length", 0)) > limit_bytes:
+            await problem_response(413, too_large)(scope, receive, send)
         else:
             await self._app(scope, receive_counting, send)
 

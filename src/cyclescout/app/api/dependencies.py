@@ -52,6 +52,11 @@ async def _axes(
     return axis_values("axis", axis)
 
 
+async def _body(request: Request) -> bytes:
+    return await request.body()
+
+
+RawBody = Annotated[bytes, Depends(_body)]
 TheService = Annotated[Service, Depends(_service)]
 Paging = Annotated[Window, Depends(_window)]
 AxisFilter = Annotated[dict[str, list[Value]], Depends(_axes)]

@@ -20,7 +20,7 @@ EXPLORATIONS = {
     "paper": Example(summary="The paper's handshake", value=_PAPER),
     "narrowed": Example(
         summary="Part of the space, with another seed",
-        value=_PAPER | {"seed": 7, "verify": 1, "axes": {_AXIS.name: [each.value for each in _AXIS.choices[:2]]}},
+        value=_PAPER | {"seed": 7, "verify": 1, "axes": {_AXIS.name: [choice.value for choice in _AXIS.choices[:2]]}},
     ),
     "inline": Example(
         summary="A workload of your own",
@@ -34,6 +34,18 @@ SIMULATIONS = {
     )
 }
 CALIBRATIONS = {"paper": Example(summary="The paper's space", value={"target": _TARGET})}
+CHOICES = {
+    "boot": Example(
+        summary="Two signatures for a small loader",
+        value={
+            "choice": "signature",
+            "target": "cortex-m4",
+            "schemes": ["p256", "ed25519"],
+            "settings": {"image_bytes": 4096},
+            "max_code_bytes": "16K",
+        },
+    )
+}
 BATCHES = {
     "sizes": Example(
         summary="Two key sizes, two seeds each",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from time import perf_counter
 from typing import Literal
 
+import anyio.to_thread
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Histogram, ProcessCollector, generate_latest
@@ -29,11 +30,16 @@ class Health:
 
 
 @router.get("/healthz", responses=documented(403, 503), openapi_extra={"security": []})
-def check_health(service: TheService) -> Health:
+async def check_health(request: Request, service: TheService) -> Health:
     """200 while the database answers, since jobs are then accepted. It needs no token."""
+    # In threads of its own, so that it answers while slow requests hold all the others.
+    await anyio.to_thread.run_sync(_ask_database, service, limiter=request.app.state.health_threads)
+    return Health("ok")
+
+
+def _ask_database(service: Service) -> None:
     with service.reading() as session:
         session.execute(select(1))
-    return Health("ok")
 
 
 @router.get("/metrics", response_class=PlainTextResponse, responses=documented(401, 403))

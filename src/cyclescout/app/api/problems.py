@@ -3,35 +3,38 @@
 import logging
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
-from typing import Any
+from typing import Annotated, Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 from starlette.routing import Match
 
 from cyclescout.app.errors import ConflictError, FieldError, NotFoundError, QueueFullError, StorageError
 from cyclescout.common.errors import InputError
+from cyclescout.common.key_text import without_keys
 
 logger = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
 _RETRY = {"Retry-After": "10"}
 _MAX_FIELDS_SHOWN = 20
+_Quoting = Annotated[str, AfterValidator(without_keys)]
+"""Text that may quote a request."""
 
 
 class FieldProblem(BaseModel):
-    field: str = Field(description="Its path in the body, such as `options.verify`, or the parameter's name.")
-    detail: str
+    field: _Quoting = Field(description="Its path in the body, such as `options.verify`, or the parameter's name.")
+    detail: _Quoting
 
 
 class Problem(BaseModel):
     type: str = "about:blank"
     title: str
     status: int
-    detail: str
+    detail: _Quoting
     errors: list[FieldProblem] = Field(default_factory=list, description="Where single fields are at fault.")
 
 
@@ -40,6 +43,12 @@ def problem_response(
 ) -> Response:
     problem = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail, errors=list(errors))
     return Response(problem.model_dump_json(), status, headers, MEDIA_TYPE)
+
+
+def database_problem(error: Exception) -> Response:
+    """The cause names the database's address, so it goes only to the log."""
+    logger.warning("%s", error)
+    return problem_response(503, "The database cannot be reached. Try again shortly.", headers=_RETRY)
 
 
 def status_of(error: Exception) -> int:
@@ -56,7 +65,7 @@ def field_problems(errors: Sequence[Mapping[str, Any]]) -> list[FieldProblem]:
         path = [str(part)[:80] for part in error["loc"] if not _is_type_name(part)]
         message = error["msg"].removeprefix("Value error, ").replace("Input should be", "expected").rstrip(".")
         found.setdefault(".".join(path), []).append(message)
-    problems = (FieldProblem(field=field, detail=", or ".join(each) + ".") for field, each in found.items())
+    problems = (FieldProblem(field=field, detail=", or ".join(causes) + ".") for field, causes in found.items())
     return list(problems)[:_MAX_FIELDS_SHOWN]
 
 
@@ -82,15 +91,14 @@ async def _application_problem(request: Request, error: Exception) -> Response:
     if status == 500:
         return problem_response(status, "Unexpected error. The server's log has the details.")
     if status == 503:
-        logger.warning("%s", error)
-        return problem_response(status, "The database cannot be reached. Try again shortly.", headers=_RETRY)
+        return database_problem(error)
     errors = [FieldProblem(field=error.field, detail=str(error))] if isinstance(error, FieldError) else []
     return problem_response(status, str(error), errors, _RETRY if status == 429 else None)
 
 
 async def _validation_problem(request: Request, error: RequestValidationError) -> Response:
-    errors = field_problems([{**each, "loc": each["loc"][1:] or each["loc"]} for each in error.errors()])
-    return problem_response(422, " ".join(f"{each.field}: {each.detail}" for each in errors), errors)
+    errors = field_problems([{**fault, "loc": fault["loc"][1:] or fault["loc"]} for fault in error.errors()])
+    return problem_response(422, " ".join(f"{fault.field}: {fault.detail}" for fault in errors), errors)
 
 
 async def _http_problem(request: Request, error: HTTPException) -> Response:

@@ -8,10 +8,14 @@ from typing import Annotated
 import typer
 
 from cyclescout.app.cli.commands import (
+    backup,
     batch,
     bench,
+    cache,
     calibrate,
     catalogue,
+    choose,
+    compare,
     explore,
     export,
     history,
@@ -23,10 +27,13 @@ from cyclescout.app.cli.commands import (
     study,
     swipe,
 )
+from cyclescout.app.errors import CheckFailedError
+from cyclescout.app.key_guards import hide_keys_on_stderr, refuse_key_in_arguments
 from cyclescout.common.errors import CyclescoutError, InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(explore.explore)
+app.command()(choose.choose)
 app.command()(simulate.simulate)
 app.command()(measure.measure)
 app.command()(swipe.swipe)
@@ -41,7 +48,10 @@ app.command()(catalogue.workloads)
 app.command()(catalogue.space)
 app.command("list")(history.list_stored)
 app.command()(history.show)
+app.command()(compare.compare)
 app.command()(export.export)
+app.command()(backup.backup)
+app.add_typer(cache.cache, name="cache")
 app.command()(serve.serve)
 app.command()(serve.worker)
 
@@ -66,10 +76,17 @@ def _options(
 def main() -> None:
     # The matrices are tiny, and idle BLAS threads would spin on the cores that tracing needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Pydantic would read the metadata of every installed package in search of plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     # Nearly all that a command builds lives until it ends, so looking for garbage as often as usual is time lost.
     gc.set_threshold(200_000, 20, 20)
+    hide_keys_on_stderr()
     try:
+        refuse_key_in_arguments(sys.argv[1:])
         app()
+    except CheckFailedError as error:
+        print(f"Check failed: {error}", file=sys.stderr)
+        sys.exit(3)
     except (CyclescoutError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)

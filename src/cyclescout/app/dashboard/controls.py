@@ -9,17 +9,10 @@ from pydantic import BaseModel
 from pydantic_core import from_json
 
 from cyclescout.app.dashboard.rendering import Fields
-from cyclescout.app.dashboard.typed_text import amount
+from cyclescout.app.dashboard.typed_text import amount, quantity_of
+from cyclescout.app.reports.option_titles import title_of
 
-_TITLES = {
-    "bits": "Key size (bits)",
-    "verify": "Programs to simulate",
-    "exact": "Exact tracing",
-    "include_unsafe": "Include unsafe rows",
-    "key": "Your key",
-    "chain": "Their certificates",
-}
-_UNITS = {"bytes": "bytes", "ms": "ms", "uj": "µJ"}
+Kind = Literal["switch", "choice", "number", "text", "key"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +20,8 @@ class Control:
     name: str
     title: str
     description: str
-    kind: Literal["switch", "choice", "number", "key"]
-    """Free text may hold a private key, so it is never sent back. Only what is kept of it is, in a field of its own."""
+    kind: Kind
+    """A key's text is never sent back. Only what is kept of it is, in a field of its own."""
     default: Any
     choices: tuple[str, ...]
 
@@ -47,13 +40,15 @@ class Control:
     def earlier_name(self) -> str:
         return f"{self.name}_earlier"
 
-    def refill(self, fields: Fields) -> str:
-        return "" if self.kind == "key" else kept(fields.get(self.name, ""))
+    @property
+    def example(self) -> str:
+        """Of a number."""
+        if self.default is None:
+            return quantity_of(self.name).examples
+        return " or ".join([str(self.default), *self.choices])
 
-
-def kept(text: str) -> str:
-    """What a field shows again. A private key is dropped, wherever it was pasted."""
-    return "" if "PRIVATE KEY" in text.upper() else text
+    def is_changed(self, fields: Fields) -> bool:
+        return bool(self.read(fields) != self.default)
 
 
 @cache
@@ -62,26 +57,22 @@ def controls_of(model: type[BaseModel]) -> tuple[Control, ...]:
     controls = []
     for name, field in model.model_json_schema()["properties"].items():
         alternatives = _alternatives(field)
-        types = {each.get("type") for each in alternatives}
-        choices = tuple(choice for each in alternatives for choice in each.get("enum", ()))
-        kind: Literal["switch", "choice", "number", "key"]
+        types = {"table" if "$ref" in option else option.get("type") for option in alternatives}
+        words = (option.get("enum", [option["const"]] if "const" in option else []) for option in alternatives)
+        choices = tuple(word for listed in words for word in listed)
+        kind: Kind
         if "boolean" in types:
             kind = "switch"
         elif types & {"integer", "number"}:
             kind = "number"
         elif "string" in types:
-            kind = "choice" if choices else "key"
+            kind = "choice" if choices else "key" if "table" in types else "text"
         else:
             continue
-        description, default = field.get("description", ""), field.get("default")
-        controls.append(Control(name, _title(name), description, kind, default, choices))
+        description, default = field.get("description", "").replace("`", ""), field.get("default")
+        controls.append(Control(name, title_of(name), description, kind, default, choices))
     return tuple(controls)
 
 
 def _alternatives(field: dict[str, Any]) -> list[dict[str, Any]]:
-    return [each for inner in field["anyOf"] for each in _alternatives(inner)] if "anyOf" in field else [field]
-
-
-def _title(name: str) -> str:
-    *words, last = name.capitalize().replace("ram", "RAM").split("_")
-    return _TITLES.get(name) or " ".join([*words, f"({_UNITS[last]})" if last in _UNITS else last])
+    return [option for inner in field["anyOf"] for option in _alternatives(inner)] if "anyOf" in field else [field]

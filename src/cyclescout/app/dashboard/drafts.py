@@ -1,80 +1,98 @@
 """A form for an exploration or a batch, read into a request and checked as the API would check it."""
 
 import shlex
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from abc import abstractmethod
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import Any
+from typing import Any, ClassVar
 
-import tomli_w
-from pydantic import ValidationError
 from pydantic_core import to_json
 from sqlalchemy.orm import Session
 
 from cyclescout.app.api.dependencies import API_PREFIX
-from cyclescout.app.api.problems import field_problems
-from cyclescout.app.dashboard.controls import Control, controls_of, kept
-from cyclescout.app.dashboard.offers import AxisChoice, SettingChoice, axis_choices, setting_choices
-from cyclescout.app.dashboard.rendering import Fields
-from cyclescout.app.dashboard.typed_text import SETTING_PREFIX, named_values, numbers, ticked_axes
-from cyclescout.app.errors import FieldError, QueueFullError
+from cyclescout.app.dashboard import examples
+from cyclescout.app.dashboard.controls import Control, controls_of
+from cyclescout.app.dashboard.forms import WHOLE_FORM, Form
+from cyclescout.app.dashboard.offers import (
+    AxisChoice,
+    Capabilities,
+    SettingChoice,
+    in_use,
+    offered_axes,
+    offered_settings,
+)
+from cyclescout.app.dashboard.own_keys import NOT_KEPT, OwnKey
+from cyclescout.app.dashboard.typed_text import named_values, scoped_options
 from cyclescout.app.reports import repeat
-from cyclescout.app.service.matrix import expand
-from cyclescout.app.service.references import resolve_workload
+from cyclescout.app.service.references import resolve_target, resolve_workload
 from cyclescout.app.service.requests import BatchRequest, ExplorationRequest
-from cyclescout.app.service.submission import plan_exploration
-from cyclescout.app.storage.specs import ExplorationSpec
 from cyclescout.common.cache import digest
 from cyclescout.common.errors import InputError
-from cyclescout.explorer import Options
-from cyclescout.explorer.candidates import list_candidates
+from cyclescout.explorer import Options, Workload
+from cyclescout.explorer.platforms.kinds import AnyTarget
 from cyclescout.explorer.spaces.space import Value
+from cyclescout.families.libraries.finding import operators_libraries
 
-WHOLE_FORM = "form"
-"""Where an error stands that no single field is to blame for."""
-_BATCH_FILE = "batch.toml"
-_UNCOUNTED = {"seed", "verify", "exact", "max_ram_bytes", "max_code_bytes", "deadline_ms", "objective", "today"}
-"""Options that leave the number of configurations to price as it is."""
-
-
-@lru_cache(maxsize=128)
-def _counts(spec_json: str) -> tuple[int, ...]:
-    # Listing a large space takes long enough to be felt, and the form asks at every keystroke.
-    spec = ExplorationSpec.model_validate_json(spec_json)
-    return tuple(
-        len(each.configurations) for each in list_candidates(spec.workload, spec.options, spec.target.capabilities)
-    )
+LIMITS = ("max_ram_bytes", "max_code_bytes", "deadline_ms", "max_total_ms")
+_LABELS = {
+    "workload": "Workload",
+    "target": "Chip",
+    "target_part": "Or a part number",
+    "workload_toml": "Your own workload",
+    "target_toml": "Your own chip",
+    "name": "Name",
+    "today": "Your costs today",
+    "scoped": "For one stage or space",
+    "libraries": "Also tune these libraries",
+    "axes": "Which ways to try",
+    WHOLE_FORM: "",
+}
 
 
 @dataclass
-class Draft:
-    fields: Fields
-    is_batch: bool
+class Draft(Form):
+    collection: ClassVar[str]
+    workloads: list[Workload] = field(default_factory=list)
+    targets: list[AnyTarget] = field(default_factory=list)
     axes: list[AxisChoice] = field(default_factory=list)
     settings: list[SettingChoice] = field(default_factory=list)
-    errors: dict[str, str] = field(default_factory=dict)
+    keys: list[OwnKey] = field(default_factory=list)
+    libraries: list[str] = field(default_factory=list)
+    """The operator's, and any other that was asked for, so that it can be unticked."""
     request: ExplorationRequest | BatchRequest | None = None
-    """None while there are errors."""
-    counts: Sequence[int] = ()
-    """Of an exploration: each stage's configurations."""
-    member_errors: Sequence[str | None] = ()
-    """Of a batch: for each member, why it cannot run."""
+    """It may be started only if there are no errors."""
     recipe: repeat.Recipe | None = None
 
+    @abstractmethod
+    def _chosen(self, named: list[str], pasted: list[str]) -> list[str]:
+        """The workloads, or the targets, to take."""
+
+    @abstractmethod
+    def _plan(self, session: Session, workloads: list[str], targets: list[str], options: dict[str, Any]) -> None: ...
+
     @property
-    def collection(self) -> str:
-        return "batches" if self.is_batch else "explorations"
+    def path(self) -> str:
+        return f"/{self.collection}/new"
 
     @property
     def controls(self) -> list[Control]:
-        """A batch has lists of key sizes and seeds instead."""
-        return [each for each in controls_of(Options) if not (self.is_batch and each.name in ("bits", "seed"))]
+        return list(controls_of(Options))
+
+    @property
+    def labels(self) -> dict[str, str]:
+        titles = {control.name: control.title for control in self.controls}
+        return _LABELS | titles | {choice.place: choice.label for choice in self.settings}
+
+    @property
+    def is_ready(self) -> bool:
+        return self.request is not None and not self.errors
 
     @property
     def offer_stamp(self) -> str:
-        """Changes with the axes and settings on offer, so that another workload's choices are not applied."""
-        return digest(*(f"{each.axis} {sorted(each.usual)}" for each in self.axes), repr(self.settings))[:12]
+        """Changes when the page needs other axes or settings."""
+        axes = (f"{choice.stamp} {sorted(choice.lacking)}" for choice in self.axes)
+        return digest(*axes, *(f"{choice.name} {choice.setting!r}" for choice in self.settings))[:12]
 
     @property
     def body(self) -> dict[str, Any]:
@@ -82,109 +100,101 @@ class Draft:
         assert self.request is not None
         return self.request.model_dump(mode="json", exclude_defaults=True, exclude_none=True)
 
-    def earlier(self, control: Control) -> str:
-        """What is kept of a key that the form was sent with, as JSON. It is empty if there is none."""
-        with suppress(ValidationError):
-            read = Options.model_validate({control.name: control.read(self.fields)})
-            if shape := read.model_dump(mode="json", exclude_none=True).get(control.name):
-                return to_json(shape).decode()
-        return ""
-
     def curl(self, origin: str, *, has_tokens: bool) -> str:
         lines = [
             f"curl {shlex.quote(f'{origin}{API_PREFIX}/{self.collection}')}",
-            *['-H "Authorization: Bearer $TOKEN"'] * has_tokens,
+            *(['-H "Authorization: Bearer $TOKEN"'] if has_tokens else []),
             "-H 'Content-Type: application/json'",
             f"-d {shlex.quote(to_json(self.body).decode())}",
         ]
         return " \\\n  ".join(lines)
 
-    @contextmanager
-    def noting_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except ValidationError as error:
-            for problem in field_problems(error.errors()):
-                self._note(problem.field, problem.detail[0].upper() + problem.detail[1:])
-        except (InputError, QueueFullError) as error:
-            self._note(error.field if isinstance(error, FieldError) else WHOLE_FORM, str(error))
+    def choices_made(self) -> list[tuple[str, str]]:
+        made = [(kind, name) for kind in ("workload", "target") for name in self.fields.getlist(kind) or [""]]
+        made += [(choice.field, choice.text) for choice in self.settings if choice.text != choice.usual]
+        made += [(key.control.earlier_name, NOT_KEPT) for key in self.keys if key.is_wanted]
+        made += self.changed(self.controls) + self.typed("libraries", "name", "today", "scoped")
+        for choice in (choice for choice in self.axes if choice.ticked != choice.usual):
+            made += [(choice.field, str(one.value)) for one in choice.among(choice.ticked)] or [(choice.field, "")]
+        return made + self.typed("target_part", "workload_toml", "target_toml")
 
-    def _note(self, path: str, message: str) -> None:
+    def place_of(self, path: str) -> str:
         name = path.removeprefix("options.").partition(".")[0]
         name = {"workloads": "workload", "targets": "target"}.get(name, name)
-        self.errors.setdefault(name if name in self.places else WHOLE_FORM, message)
-        self.request = None
+        return next((place for place in (f"{name}_toml", f"{name}_part") if self.typed(place)), name)
 
-    @property
-    def places(self) -> list[str]:
-        """Where the form can show an error."""
-        own = ["name", "bits", "seeds", "sweeps"] if self.is_batch else []
-        return [
-            "workload",
-            "target",
-            "axes",
-            "settings",
-            "today",
-            *own,
-            *(each.name for each in self.controls),
-            WHOLE_FORM,
-        ]
-
-    def _references(self, kind: str) -> list[str]:
-        """Pasted TOML joins a batch's list, and takes the place of an exploration's choice."""
-        pasted = [text] if (text := self.fields.get(f"{kind}_toml", "").strip()) else []
-        given = self.fields.getlist(kind) + pasted
-        if not given:
-            self.errors[kind] = f"Choose a {kind}."
-        return given if self.is_batch else given[-1:]
-
-    def _narrowed_axes(self) -> dict[str, list[Value]]:
-        narrowed = {}
-        for each in self.axes:
-            values = [choice.value for choice in each.axis.choices if str(choice.value) in each.ticked]
-            if not values:
-                self.errors["axes"] = f"Keep at least one value of “{each.axis.title}”."
-            if each.ticked != each.usual:
-                narrowed[each.axis.name] = values
-        return narrowed
-
-    def setting(self, choice: SettingChoice) -> str:
-        is_current = self.fields.get("offer_stamp", self.offer_stamp) == self.offer_stamp
-        return (is_current and kept(self.fields.get(SETTING_PREFIX + choice.name, "")).strip()) or choice.usual
+    def example(self, place: str) -> str | None:
+        if place == "bits":
+            if any(key.is_wanted for key in self.keys):
+                return "leaving it empty"
+            return examples.key_size(self.workloads, self._valid_settings())
+        if place == "today":
+            return examples.cost_today(self.workloads, self._valid_settings())
+        numbers = {control.name: control.example for control in self.controls if control.kind == "number"}
+        return (numbers | {choice.place: choice.usual for choice in self.settings}).get(place)
 
     def check(self, session: Session) -> None:
         workloads, targets = self._references("workload"), self._references("target")
-        resolved = []
-        with suppress(InputError):  # Planning reports it.
-            resolved = [resolve_workload(each) for each in workloads]
-        self.axes, self.settings = axis_choices(resolved, None), setting_choices(resolved)
-        if self.fields.get("offer_stamp") == self.offer_stamp:
-            self.axes = axis_choices(resolved, ticked_axes(self.fields))
-        elif "offer_stamp" not in self.fields:
-            usual: dict[str, list[Value]] = {each.axis.name: [*each.usual] for each in self.axes}
-            self.axes = axis_choices(resolved, usual | ticked_axes(self.fields))
-        options = {each.name: each.read(self.fields) for each in self.controls}
-        options |= {"axes": self._narrowed_axes(), "today": named_values(kept(self.fields.get("today", "")))}
-        options["settings"] = {each.name: text for each in self.settings if (text := self.setting(each)) != each.usual}
+        with self.noting_errors(self.place_of("workload")):
+            self.workloads = [resolve_workload(given) for given in workloads]
+        with self.noting_errors(self.place_of("target")):
+            self.targets = [resolve_target(session, given=given) for given in targets]
+        self.axes = offered_axes(self.workloads, self._capabilities(), self.fields)
+        self.settings = offered_settings(self.workloads, self.fields)
+        self.keys = [OwnKey.of(control, self.fields) for control in self.controls if control.kind == "key"]
+        for key in (key for key in self.keys if key.is_missing):
+            self.note(key.control.name, "paste it again, as the page does not keep it, or untick “Use my own”.")
+        for choice in self.settings:
+            try:
+                choice.setting.value_of(choice.name, choice.text)
+            except InputError:
+                self.note(choice.place, f"expected {'one of ' if choice.choices else ''}{choice.setting.values}.")
+        options = {control.name: control.read(self.fields) for control in self.controls}
+        options["libraries"] = self.libraries = [name for _, name in self.typed("libraries")]
+        with self.noting_errors("libraries"):
+            self.libraries = list(dict.fromkeys((*operators_libraries(), *self.libraries)))
+        scoped_settings, scoped_axes = self._scoped()
+        options["settings"] = self._valid_settings() | scoped_settings
+        self.axes = in_use(self.axes, self.workloads, options)
+        options["axes"] = self._narrowed_axes() | scoped_axes
         with self.noting_errors():
-            if self.is_batch:
-                self._plan_batch(session, {"workloads": workloads, "targets": targets, "options": options})
+            self._plan(session, workloads, targets, options | {"today": named_values(self.text("today"))})
+
+    def _scoped(self) -> tuple[dict[str, str], dict[str, list[Value]]]:
+        with self.noting_errors("scoped"):
+            axis_names = {name for workload in self.workloads for name in workload.declared_axes}
+            settings, axes = scoped_options(self.text("scoped"), axis_names)
+            for workload in self.workloads:
+                workload.scoped_values(settings)
+                workload.check_axes(axes)
+            return settings, axes
+        return {}, {}
+
+    def _capabilities(self) -> Collection[Capabilities]:
+        return {target.capabilities for target in self.targets}
+
+    def _references(self, kind: str) -> list[str]:
+        named = [text.strip() for _, text in self.typed(kind, f"{kind}_part")]
+        pasted = [text.strip() for _, text in self.typed(f"{kind}_toml")]
+        if not (chosen := self._chosen(named, pasted)):
+            self.note(kind, f"Choose a {_LABELS[kind].lower()}.")
+        # One line without a key would be taken for a name.
+        return [f"{text}\n#" if text in pasted and "=" not in text else text for text in chosen]
+
+    def _narrowed_axes(self) -> dict[str, list[Value]]:
+        narrowed = {}
+        for choice in (choice for choice in self.axes if choice.is_narrowed):
+            if runnable := choice.among(choice.ticked - choice.lacking):
+                narrowed[choice.axis.name] = [one.value for one in runnable]
             else:
-                self._plan_exploration(session, {"workload": "".join(workloads), "target": "".join(targets), **options})
+                self.note("axes", f"Keep at least one value of “{choice.axis.title}”.")
+        return narrowed
 
-    def _plan_exploration(self, session: Session, body: dict[str, Any]) -> None:
-        self.request = ExplorationRequest.model_validate(body)
-        spec = plan_exploration(session, request=self.request)
-        self.counts = _counts(spec.model_dump_json(exclude={"options": _UNCOUNTED}))
-        workload, target = (each.model_dump(mode="json", exclude_none=True) for each in (spec.workload, spec.target))
-        self.recipe = repeat.recipe([(workload, target, spec.options, None)])
-
-    def _plan_batch(self, session: Session, body: dict[str, Any]) -> None:
-        body |= {name: numbers(self.fields.get(name, "")) for name in ("bits", "seeds")}
-        body |= {name: text for name in ("name", "area_unit") if (text := self.fields.get(name, "").strip())}
-        sweep = {
-            key: text for key in ("field", "values", "areas") if (text := self.fields.get(f"sweep_{key}", "").strip())
-        }
-        self.request = BatchRequest.model_validate(body | ({"sweeps": [sweep]} if sweep else {}))
-        self.member_errors = [member.error for member in expand(session, request=self.request)]
-        self.recipe = repeat.Recipe(f"cyclescout batch {_BATCH_FILE}", {_BATCH_FILE: tomli_w.dumps(self.body)})
+    def _valid_settings(self) -> dict[str, Any]:
+        """Those that are not as usual."""
+        valid = {}
+        for choice in (choice for choice in self.settings if choice.text != choice.usual):
+            with suppress(InputError):
+                choice.setting.value_of(choice.name, choice.text)
+                valid[choice.name] = choice.text
+        return valid

@@ -10,8 +10,12 @@ from fastapi import Depends, Query, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from starlette.datastructures import ImmutableMultiDict
 
+from cyclescout.app.reports.columns import FIGURES
 from cyclescout.app.reports.formats import FORMATS
 from cyclescout.app.reports.templating import new_environment
+from cyclescout.app.storage.targets import what_is_lost
+from cyclescout.common.key_text import field_without_key
+from cyclescout.explorer.results.verdict.answer import recommended_stages, rivals_of
 
 _POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; base-uri 'none'; form-action 'self'"
 
@@ -25,13 +29,14 @@ def url(path: str, **query: object) -> str:
     return f"{path}?{urlencode(given, doseq=True)}" if given else path
 
 
-def row_link(exploration_id: str, stage: str) -> str:
-    """The address of a stage's configurations, less their name."""
-    return url(f"/explorations/{exploration_id}/configuration", stage=stage) + "&config="
+def row_links(exploration_id: str) -> Callable[[str], str]:
+    """For a stage's name, the address of its configurations, less their name."""
+    return lambda stage: url(f"/explorations/{exploration_id}/configuration", stage=stage) + "&config="
 
 
 _ENVIRONMENT = new_environment(Path(__file__).parent / "templates")
-_ENVIRONMENT.globals.update(url=url, row_link=row_link, formats=FORMATS)
+_ENVIRONMENT.globals.update(url=url, row_links=row_links, figures=FIGURES, formats=FORMATS, what_is_lost=what_is_lost)
+_ENVIRONMENT.globals.update(recommended_stages=recommended_stages, rivals_of=rivals_of)
 _ENVIRONMENT.filters["zip"] = zip
 
 
@@ -52,7 +57,8 @@ def reload() -> Response:
 
 async def _posted(request: Request) -> Fields:
     async with request.form(max_files=0) as form:
-        return Fields([(name, value) for name, value in form.multi_items() if isinstance(value, str)])
+        texts = [(name, value) for name, value in form.multi_items() if isinstance(value, str)]
+    return Fields([(name, field_without_key(name, value)) for name, value in texts])
 
 
 Posted = Annotated[Fields, Depends(_posted)]

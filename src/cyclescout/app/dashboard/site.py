@@ -1,24 +1,25 @@
 """Joins the pages, their static files and their errors to the web application."""
 
-import inspect
-from collections.abc import Awaitable, Callable
-from http import HTTPStatus
+from collections.abc import Awaitable
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 from fastapi import FastAPI, Request, Response
 from fastapi.staticfiles import StaticFiles
 
 from cyclescout.app.api.access import STATIC_PATH
-from cyclescout.app.api.problems import MEDIA_TYPE, Problem
+from cyclescout.app.dashboard.error_pages import ErrorPages, as_page, is_navigation
 from cyclescout.app.dashboard.pages import (
     batch,
     boards,
     calibration,
+    choose,
     comparison,
     configuration,
     exploration,
     home,
+    jobs,
+    measurement,
     new,
     new_study,
     sign_in,
@@ -26,30 +27,22 @@ from cyclescout.app.dashboard.pages import (
     study,
     targets,
 )
-from cyclescout.app.dashboard.rendering import page
 from cyclescout.app.reports.templating import ASSETS
 
 
 def add_dashboard(app: FastAPI) -> None:
-    """Call it once the API's error handlers are in place."""
+    """Call it once the API's error handlers, and the middleware that refuses requests, are in place."""
     # The forms come first, so that /explorations/new is not taken for an id.
-    results = (new, new_study, home, exploration, configuration, comparison, batch, study, calibration)
-    for module in (*results, space, targets, boards, sign_in):
+    results = (new, new_study, home, jobs, exploration, configuration, comparison, batch, study, calibration)
+    for module in (*results, choose, measurement, space, targets, boards, sign_in):
         app.include_router(module.router, include_in_schema=False)
     app.mount(f"{STATIC_PATH}/shared", StaticFiles(directory=ASSETS))
     app.mount(STATIC_PATH, StaticFiles(directory=Path(__file__).parent / "static"))
-    for kind, handler in app.exception_handlers.items():
-        app.exception_handlers[kind] = _as_page_for_browsers(handler)
+    app.add_middleware(ErrorPages)
+    # An unexpected error is answered outside all middleware.
+    answer_unexpected = app.exception_handlers[Exception]
 
-
-def _as_page_for_browsers(handler: Callable[..., Any]) -> Callable[[Request, Exception], Awaitable[Any]]:
-    async def handle(request: Request, error: Exception) -> Any:
-        answer = handler(request, error)
-        response: Response | None = await answer if inspect.isawaitable(answer) else answer
-        is_browser = "text/html" in request.headers.get("accept", "") and not request.url.path.startswith("/api/")
-        if response is None or response.media_type != MEDIA_TYPE or not is_browser:
-            return response
-        problem = Problem.model_validate_json(bytes(response.body))
-        return page(request, "error.html", problem.status, problem=problem, heading=HTTPStatus(problem.status).phrase)
-
-    return handle
+    @app.exception_handler(Exception)
+    async def unexpected(request: Request, error: Exception) -> Response:
+        problem = await cast(Awaitable[Response], answer_unexpected(request, error))
+        return as_page(request, bytes(problem.body), problem.headers) if is_navigation(request) else problem

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from cyclescout.app.reports import units
+from cyclescout.common import units
 from cyclescout.explorer.results import Row
 
 Cell = int | float | str | bool | None
@@ -40,6 +40,8 @@ class Column:
         return f"{self.title} ({self.unit})" if self.unit else self.title
 
     def value(self, row: Row) -> Cell:
+        if self.name == "estimated_cycles" and not row.is_modelled:
+            return None
         cell: Cell = getattr(row, self.name)
         return cell
 
@@ -58,6 +60,9 @@ FIGURES = (
     Column("simulated_cycles", "Simulated", "cycles", units.whole),
     Column("measured_cycles", "Measured", "cycles", units.whole),
     Column("measured_spread_cycles", "Spread", "cycles between quartiles", units.whole),
+    Column("estimated_p99_cycles", "99th percentile", "cycles, estimated", units.whole),
+    Column("simulated_p99_cycles", "99th percentile", "cycles, simulated", units.whole),
+    Column("measured_p99_cycles", "99th percentile", "cycles, measured", units.whole),
     Column("error_percent", "Model error", "", partial(units.change, places=2)),
     Column("longest_gap_cycles", "Watchdog gap", "cycles", units.whole),
     Column("estimated_cycles_per_byte", "Per byte", "cycles, estimated", units.decimal),

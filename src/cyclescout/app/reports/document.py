@@ -1,23 +1,26 @@
 """Reports as JSON. Later versions only add fields."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
+from cyclescout.app.reports.batch_verdict import batch_verdict
 from cyclescout.app.reports.matrix import BatchResults
+from cyclescout.app.reports.schemes import ComparedScheme, compared_schemes
 from cyclescout.app.storage.batches import Batch
 from cyclescout.app.storage.explorations import StoredExploration
-from cyclescout.app.storage.jobs import Job
+from cyclescout.app.storage.jobs import JOB_FIELDS, Job
+from cyclescout.app.storage.measurements import StoredMeasurement
+from cyclescout.app.storage.results import Stored
 from cyclescout.app.storage.studies import StoredStudy
-from cyclescout.common.errors import InputError
-from cyclescout.explorer import Exploration
-from cyclescout.explorer.result_files import SCHEMA_VERSION, as_result, read_result_table
-from cyclescout.explorer.study import Study
+from cyclescout.explorer import Exploration, Measurement
+from cyclescout.explorer.results import Verdict
+from cyclescout.explorer.results.files import SCHEMA_VERSION, as_result, read_result_table
+from cyclescout.explorer.study.results import Study
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,8 @@ class ExplorationReport(Exploration, Job):
 class BatchReport(Batch):
     kind: Literal["batch"]
     schema_version: Literal[1]
+    verdict: Verdict
+    schemes: list[ComparedScheme]
     results: dict[str, Exploration]
     """Of the members that have succeeded, by id, without their rankings and models."""
 
@@ -44,44 +49,50 @@ class StudyReport(Study, Job):
     schema_version: Literal[1]
 
 
-def of_exploration(stored: StoredExploration) -> bytes:
+@dataclass(frozen=True, kw_only=True)
+class MeasurementReport(Measurement, Job):
+    """What `measure --json` prints, and the version."""
+
+    kind: Literal["measurement"]
+    schema_version: Literal[1]
+
+
+def _of_stored(stored: Stored[Any]) -> bytes:
     return to_json({"schema_version": SCHEMA_VERSION, **stored.as_json()}) + b"\n"
+
+
+of_exploration = of_study = of_measurement = _of_stored
 
 
 def of_batch(found: BatchResults) -> bytes:
-    report = BatchReport(**vars(found.batch), kind="batch", schema_version=SCHEMA_VERSION, results=found.results)
+    report = BatchReport(
+        **vars(found.batch),
+        kind="batch",
+        schema_version=SCHEMA_VERSION,
+        verdict=batch_verdict(found),
+        schemes=compared_schemes(found),
+        results=found.results,
+    )
     return TypeAdapter(BatchReport).dump_json(report) + b"\n"
 
 
-def of_study(stored: StoredStudy) -> bytes:
-    return to_json({"schema_version": SCHEMA_VERSION, **stored.as_json()}) + b"\n"
-
-
-def is_file_name(given: str) -> bool:
-    """Where a command takes an id or a report. No id has a dot or a slash."""
-    return "." in given or "/" in given
-
-
-def read(path: Path) -> StoredExploration | StoredStudy:
-    table = read_result_table(path, "exploration", "study")
+def read(path: Path) -> StoredExploration | StoredStudy | StoredMeasurement:
+    table = read_result_table(path, "exploration", "study", "measurement")
+    if table["kind"] == "measurement" and "id" not in table:
+        # Version 0.1.0 did not store them.
+        written_at = datetime.fromtimestamp(path.stat().st_mtime, UTC)
+        known = {"id": "", "name": "", "attempts": 1, "created_at": written_at, "workload": table.get("function")}
+        table = dict.fromkeys(JOB_FIELDS) | known | table
     job = vars(as_result(Job, table, str(path)))
     if table["kind"] == "study":
         return StoredStudy(**job, result=as_result(Study, table, str(path)))
+    if table["kind"] == "measurement":
+        return StoredMeasurement(**job, result=as_result(Measurement, table, str(path)))
     return StoredExploration(**job, result=as_result(Exploration, table, str(path)))
 
 
-@contextmanager
-def blaming_file(given: str) -> Iterator[None]:
-    """Around the use of what `given` names. An edited report may have every field, and still contradict itself."""
-    try:
-        yield
-    except (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError) as error:
-        if not is_file_name(given):
-            raise
-        raise InputError(f"{given} is damaged: its parts do not agree ({error!r:.100}).") from None
-
-
 def schema() -> dict[str, Any]:
-    """The JSON Schema of all three."""
+    """The JSON Schema of them all."""
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": f"Cyclescout report {SCHEMA_VERSION}"}
-    return head | TypeAdapter(ExplorationReport | BatchReport | StudyReport).json_schema(mode="serialization")
+    reports = ExplorationReport | BatchReport | StudyReport | MeasurementReport
+    return head | TypeAdapter(reports).json_schema(mode="serialization")

@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from cyclescout.app.reports import document, html, markdown, spreadsheet
 from cyclescout.app.reports.matrix import BatchResults
 from cyclescout.app.storage.explorations import StoredExploration
+from cyclescout.app.storage.measurements import StoredMeasurement
 from cyclescout.app.storage.studies import StoredStudy
 from cyclescout.common.errors import InputError, unknown_name
+
+Reported = StoredExploration | BatchResults | StoredStudy | StoredMeasurement
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,19 +31,24 @@ class Format:
     of_exploration: Callable[[StoredExploration], bytes]
     of_batch: Callable[[BatchResults], bytes]
     of_study: Callable[[StoredStudy], bytes]
+    of_measurement: Callable[[StoredMeasurement], bytes]
 
-    def report(self, subject: StoredExploration | BatchResults | StoredStudy) -> Report:
+    def report(self, subject: Reported) -> Report:
         if isinstance(subject, BatchResults):
             names, content = (subject.batch.name or "batch", subject.batch.id), self.of_batch(subject)
         elif isinstance(subject, StoredStudy):
             names, content = (f"study-{subject.target}", subject.id), self.of_study(subject)
+        elif isinstance(subject, StoredMeasurement):
+            names, content = (f"{subject.workload}-{subject.target}", subject.id), self.of_measurement(subject)
         else:
             names, content = (f"{subject.workload}-{subject.target}", subject.id), self.of_exploration(subject)
         return Report(f"{'-'.join(map(file_stem, names))}.{self.name}", self.media_type, content)
 
 
 FORMATS = {
-    name: Format(name, title, purpose, media_type, module.of_exploration, module.of_batch, module.of_study)
+    name: Format(
+        name, title, purpose, media_type, module.of_exploration, module.of_batch, module.of_study, module.of_measurement
+    )
     for name, title, purpose, media_type, module in (
         ("html", "HTML", "One file for a design review; prints to PDF", "text/html", html),
         ("md", "Markdown", "For a pull request", "text/markdown", markdown),
@@ -50,16 +58,18 @@ FORMATS = {
 }
 C_FORMAT = "c"
 """The exported code, which `firmware.py` makes."""
-FORMAT_NAMES = (*FORMATS, C_FORMAT)
+CONFIG_FORMAT = "config"
+"""A library's header, which `library_header.py` gives."""
+FORMAT_NAMES = (*FORMATS, C_FORMAT, CONFIG_FORMAT)
 
 
 def format_named(name: str) -> Format:
     """By its name or its title, in any case."""
-    for each in FORMATS.values():
-        if name.strip().lower() in (each.name, each.title.lower()):
-            return each
-    if name.strip().lower() == C_FORMAT:
-        raise InputError("The format c is for one exploration, not for a batch or a study.")
+    for listed in FORMATS.values():
+        if name.strip().lower() in (listed.name, listed.title.lower()):
+            return listed
+    if (lowered := name.strip().lower()) in (C_FORMAT, CONFIG_FORMAT):
+        raise InputError(f"The format {lowered} is for one exploration, not for a batch, a study or a measurement.")
     raise unknown_name("format", name, FORMAT_NAMES)
 
 

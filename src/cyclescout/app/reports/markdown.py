@@ -2,45 +2,56 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import starmap
 
-from cyclescout.app.reports import repeat, study_tables, summary, units
+from tabulate import tabulate
+
+from cyclescout.app.reports import overview, repeat, study_tables, summary
+from cyclescout.app.reports.alternatives import alternative_tables
+from cyclescout.app.reports.batch_verdict import batch_verdict
 from cyclescout.app.reports.columns import filled_columns
+from cyclescout.app.reports.comparison.changes import Comparison, Part
 from cyclescout.app.reports.matrix import BatchResults, Matrix, coordinate_text
 from cyclescout.app.reports.messages import Table, message_tables
+from cyclescout.app.reports.schemes import compared_schemes, scheme_table
+from cyclescout.app.reports.wire import wire_table
 from cyclescout.app.storage.batches import BatchMember
 from cyclescout.app.storage.explorations import StoredExploration
+from cyclescout.app.storage.measurements import StoredMeasurement
 from cyclescout.app.storage.studies import StoredStudy
+from cyclescout.common import units
 from cyclescout.explorer import Exploration, Row, StageResult
+from cyclescout.explorer.results import Verdict
+from cyclescout.explorer.results.verdict.answer import rivals_of, saving_words
+
+_MOST_LINES = 25
 
 
 def of_exploration(stored: StoredExploration) -> bytes:
     result = stored.result
-    totals = summary.totals(result)
-    lines = [
+    totals = [
         (
             f"{total.name}: {total.meaning}",
-            units.decimal(total.cycles and result.milliseconds(total.cycles)),
+            units.decimal(result.milliseconds(total.cycles)),
             units.whole(total.cycles),
             units.percent(total.saving_percent),
         )
-        for total in totals
+        for total in summary.totals(result)
     ]
     return _document(
-        f"# Cyclescout: {_text(result.workload)} on {_text(result.target)} at {units.megahertz(result.clock_hz)}",
-        f"With the winners it takes an estimated **{lines[-1][1]} ms** ({result.totals_basis} cycles): "
-        f"{summary.saving_words(totals[-1].saving_percent or 0)}.",
-        _table(["All stages", ">Time (ms)", f">Cycles ({result.totals_basis})", ">Saving"], lines),
-        _text(" ".join(summary.conditions(result))),
-        "" if result.footprint.fits else "**Nothing fits your limits. These winners come nearest.**",
-        _bullets(map(_text, result.footprint.broken_limits)),
+        f"# Cyclescout: {_text(stored.name)}",
+        *_verdict(result.verdict),
+        _shares(result),
+        *_contests(result),
+        _table(["All stages", ">Time (ms)", f">Cycles ({result.totals_basis})", ">Saving"], totals) if totals else "",
+        *(block for table in (wire_table(result), *message_tables(result, result.stages)) for block in _titled(table)),
         *(
             block
-            for each in message_tables(result, result.stages)
-            for block in (f"## {each.title}", each.note, _table(each.headers, each.lines))
+            for alternative in result.alternatives
+            for table in alternative_tables(result, alternative)
+            for block in (f"## {_text(table.title)}", table.note, _table(table.headers, table.lines))
         ),
         *(block for stage in result.stages for block in _stage(result, stage)),
-        "## How far to trust it",
-        f"{summary.accuracy_words(result)} {summary.target_words(result)}".strip(),
         "## Repeat this run",
         *_recipes([result]),
         _bullets(f"{name}: {_text(value)}" for name, value in repeat.circumstances(result)),
@@ -48,27 +59,75 @@ def of_exploration(stored: StoredExploration) -> bytes:
     )
 
 
+def _titled(table: Table | None) -> list[str]:
+    return [f"## {_text(table.title)}", table.note, _table(table.headers, table.lines)] if table else []
+
+
+def _verdict(verdict: Verdict) -> list[str]:
+    sections = (f"- **{title}:** {_text(' '.join(sentences))}" for title, sentences in verdict.sections.items())
+    return [f"**{_text(verdict.headline)}**", "\n".join(sections)]
+
+
+def _shares(result: Exploration) -> str:
+    if not result.stages[1:] or rivals_of(result):
+        return ""
+    groups = overview.shared_winners(result)
+    total_cycles = sum(group.cycles for group in groups)
+    lines = (
+        (
+            group.title,
+            units.duration(result.milliseconds(group.cycles)),
+            units.percent(100 * group.cycles / total_cycles),
+            group.row.config,
+        )
+        for group in groups
+    )
+    return _table(["Where the time goes", ">Time", ">Share", "Winner"], lines)
+
+
+def _contests(result: Exploration) -> list[str]:
+    def line(rival: overview.Contender) -> list[str]:
+        return [
+            f"{rival.name} ({rival.objection})" if rival.objection else rival.name,
+            *(units.duration(result.milliseconds(rival.cycles)), units.decimal(rival.cycles_per_byte)),
+            *(units.whole(rival.ram_bytes), units.whole(rival.code_bytes), rival.basis),
+        ]
+
+    figures = [">Time", ">Cycles a byte", ">RAM (bytes)", ">Flash (bytes)", "Basis"]
+
+    def table(title: str, contenders: list[overview.Contender]) -> str:
+        columns = zip([title, *figures], *map(line, contenders), strict=True)
+        headers, *lines = zip(*(column for column in columns if set(column[1:]) != {units.MISSING}), strict=True)
+        return _table(headers, lines)
+
+    return list(starmap(table, (overview.rivals(result) | overview.other_ways(result)).items()))
+
+
 def _stage(result: Exploration, stage: StageResult) -> list[str]:
     winner, rows = stage.winner, summary.leaders(stage)
     columns = filled_columns(rows)
 
     def line(row: Row) -> list[str]:
-        name = row.config + " (conventional)" * (row.config == stage.conventional.config)
+        name = f"{row.config} (conventional)" if row.config == stage.conventional.config else row.config
         return [str(row.rank or units.MISSING), name, *(column.text(row) for column in columns)]
 
+    def reason(pick: summary.Pick) -> str:
+        basis = "an estimated" if winner.is_modelled else "a simulated"
+        return f"{pick.title}: {pick.label}, {basis} {pick.gain}" if pick.gain else f"{pick.title}: {pick.label}"
+
+    headings = (f">{column.heading}" if column.is_number else column.heading for column in columns)
     return [
         f"## Stage {_text(stage.name)}",
         f"_{_text(stage.description)}_" if stage.description else "",
         f"The best of {units.counted(stage.configuration_count, 'configuration')} is `{winner.config}`, at "
         f"**{units.decimal(result.milliseconds(winner.cycles))} ms** ({winner.basis}): "
-        f"{summary.saving_words(stage.saving_percent)} ({stage.saving_basis}). {summary.today_words(stage)}".strip(),
-        _bullets(
-            _text(f"{pick.title}: {pick.label}" + f", an estimated {pick.gain}" * bool(pick.gain))
-            for pick in summary.picks(stage, winner)
-        ),
+        f"{saving_words(winner.cycles, stage.conventional.cycles)} ({stage.saving_basis}). "
+        f"{summary.today_words(stage)}".strip(),
+        _bullets(_text(reason(pick)) for pick in summary.picks(stage, winner)),
         *_warnings(winner),
         summary.deployable_words(stage),
-        _table([">Rank", "Configuration", *(">" * each.is_number + each.heading for each in columns)], map(line, rows)),
+        _table([">Rank", "Configuration", *headings], map(line, rows)),
+        summary.left_out_words(stage),
     ]
 
 
@@ -80,29 +139,30 @@ def of_batch(found: BatchResults) -> bytes:
             *(coordinate_text(member.point[name]) for name in matrix.varying),
             *(units.decimal(member.adaptive_ms), units.whole(member.adaptive_cycles)),
             *(member.totals_basis or member.status, units.percent(member.saving_percent)),
-            matrix.letters.get(member.id, units.MISSING) + ", which break a limit" * member.breaks_a_limit,
+            matrix.letters.get(member.id, units.MISSING) + (", which break a limit" if member.breaks_a_limit else ""),
         ]
 
     blocks = [
         f"# Cyclescout: batch {_text(batch.name or batch.id)}",
-        f"{batch.counts['succeeded']:,} of {units.counted(batch.member_count, 'member')} succeeded. "
-        f"Each time is that of all stages, with their own winners. {_text(matrix.constants)}".strip(),
-        _table([*matrix.varying, ">Time (ms)", ">Cycles", "Basis", ">Saving", "Winners"], map(line, batch.members)),
+        *_verdict(batch_verdict(found)),
     ]
+    if schemes := compared_schemes(found):
+        blocks += _titled(scheme_table(schemes))
+        blocks += [_bullets(_text(f"{line.label} is {line.objection}.") for line in schemes if line.objection)]
+    if batch.members:
+        headers = [*matrix.varying, ">Time (ms)", ">Cycles", "Basis", ">Saving", "Winners"]
+        blocks += [f"Each time is that of all stages, with their own winners. {_text(matrix.constants)}".strip()]
+        blocks += [_table(headers, map(line, batch.members))]
     if changes := matrix.changes:
         blocks += ["## Where a winner changes", _bullets(map(_text, changes))]
     for letter, members in matrix.groups.items():
-        ids = [member.id for member in members]
         blocks += [f"## Winners {letter}"]
-        for place, stage in enumerate(results[ids[0]].stages):
-            blocks += [f"Stage {_text(stage.name)}: `{stage.winner.config}`"]
-            blocks += _warnings(summary.winner_of_all(results, ids, place))
+        for group in overview.winners_of_all(matrix.results_of(members, results)):
+            blocks += [f"For {_text(group.title)}: `{group.row.config}`", *_warnings(group.row)]
     if matrix.failures:
-        failures = (f"At {units.some_of(matrix.places_of(each))}: {why}" for why, each in matrix.failures.items())
+        failures = (f"At {units.some_of(matrix.places_of(at))}: {why}" for why, at in matrix.failures.items())
         blocks += ["## Failures", _bullets(map(_text, failures))]
     if results:
-        remarks = summary.batch_remarks(list(results.values()))
-        blocks += ["## How far to trust it", _bullets(map(_text, remarks))]
         blocks += ["## Repeat these runs", *_recipes(list(results.values()))]
     return _document(*blocks, f"Batch `{batch.id}`, {units.moment(batch.created_at)}.")
 
@@ -111,8 +171,11 @@ def of_study(stored: StoredStudy) -> bytes:
     study = stored.result
 
     def tables(shown: Iterable[Table]) -> list[str]:
-        blocks = ((f"### {_text(each.title)}", _text(each.note), _table(each.headers, each.lines)) for each in shown)
-        return [block for each in blocks for block in each]
+        return [
+            block
+            for table in shown
+            for block in (f"### {_text(table.title)}", _text(table.note), _table(table.headers, table.lines))
+        ]
 
     blocks = [f"# Cyclescout: study of {_text(stored.target)}", f"**{_text(study.answer[0])}**"]
     blocks += [
@@ -132,6 +195,61 @@ def of_study(stored: StoredStudy) -> bytes:
         _bullets(f"{name}: {_text(value)}" for name, value in repeat.study_circumstances(study)),
         f"Study `{stored.id}`, {units.moment(stored.created_at)}.",
     )
+
+
+def of_measurement(stored: StoredMeasurement) -> bytes:
+    result = stored.result
+    lines = [
+        (
+            *(function.name, units.whole(function.cycles), units.percent(100 * result.share_of(function))),
+            *map(units.whole, (function.calls, function.instructions, function.code_bytes)),
+        )
+        for function in result.functions
+    ]
+    made = result.provenance
+    return _document(
+        f"# Cyclescout: {_text(stored.name)}",
+        *_verdict(result.verdict),
+        *_cut_table(["Function", ">Own cycles", ">Share", ">Calls", ">Instructions", ">Code (bytes)"], lines),
+        *(["## Repeat this run", *_steps(repeat.measurement_recipe(made))] if made else []),
+        _bullets(f"{name}: {_text(value)}" for name, value in repeat.measurement_circumstances(made)) if made else "",
+        f"Measurement `{stored.id}`, {units.moment(stored.created_at)}." if stored.id else "",
+    )
+
+
+def of_comparison(found: Comparison) -> bytes:
+    has_limits, has_ram = found.passed is not None, any(part.ram.is_known for part in found.parts)
+    columns = slice(None if has_limits else -1)
+    figures = [
+        (figure.title, figure.written(figure.base), figure.written(figure.new), figure.words, figure.limit_words)[
+            columns
+        ]
+        for figure in found.figures
+    ]
+
+    def line(part: Part) -> list[str]:
+        sizes = [part.ram.words, part.code.words] if has_ram else [part.code.words]
+        cycles = units.whole(part.cycles.base), units.whole(part.cycles.new)
+        return [part.name, *cycles, part.time.words, *sizes, part.remark]
+
+    headers = [found.part_noun, ">Base cycles", ">New cycles", ">Time", *([">RAM"] if has_ram else []), ">Code", "Note"]
+    names = dict.fromkeys((found.base.name, found.new.name))
+    settings = _cut_table(["Setting", "Base", "New"], [(item.name, item.a, item.b) for item in found.differences])
+    return _document(
+        f"### Cyclescout: {_text(' → '.join(names))}",
+        f"**{_text(found.headline)}**",
+        _text(found.growth_words),
+        *(["**Before you rely on this**", _bullets(map(_text, found.warnings))] if found.warnings else []),
+        *_cut_table(["Figure", ">Base", ">New", ">Change", "Limit"][columns], figures),
+        *_cut_table(headers, [line(part) for part in found.parts if part.has_changed]),
+        *(["<details><summary>What was set differently</summary>", *settings, "</details>"] if settings else []),
+        _text(" ".join(found.trust)),
+    )
+
+
+def _cut_table(headers: Sequence[str], lines: Sequence[Sequence[str]]) -> list[str]:
+    more = f"The JSON has {len(lines) - _MOST_LINES:,} more." if lines[_MOST_LINES:] else ""
+    return [_table(headers, lines[:_MOST_LINES]), more] if lines else []
 
 
 def _warnings(row: Row) -> list[str]:
@@ -166,12 +284,13 @@ def _bullets(items: Iterable[str]) -> str:
 
 def _table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """A header that starts with > marks a column of numbers."""
-    lines = [
+    return tabulate(
+        [list(map(_text, row)) for row in rows],
         [_text(header.removeprefix(">")) for header in headers],
-        ["--:" if header.startswith(">") else "---" for header in headers],
-        *([_text(cell) for cell in row] for row in rows),
-    ]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+        tablefmt="pipe",
+        colalign=["right" if header.startswith(">") else "left" for header in headers],
+        disable_numparse=True,
+    )
 
 
 def _document(*blocks: str) -> bytes:

@@ -1,6 +1,6 @@
 """A batch laid out as a heat map, with a letter for each different set of winners."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import log
@@ -26,7 +26,7 @@ class BatchResults:
 def load_batch_results(session: Session, *, batch_id: str) -> BatchResults:
     batch = load_batch(session, batch_id=batch_id)
     done = (member.id for member in batch.members if member.status == "succeeded")
-    return BatchResults(batch, {each: load_summary(session, exploration_id=each).result for each in done})
+    return BatchResults(batch, {key: load_summary(session, exploration_id=key).result for key in done})
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Matrix:
         if self.wanted_across in self.varying:
             return self.wanted_across
         sizes = {name: len(self.batch.dimensions[name]) for name in reversed(self.varying)}
-        return max(sizes, key=lambda name: sizes[name] if sizes[name] <= _MAX_COLUMNS else -sizes[name])
+        return max(sizes, key=lambda name: sizes[name] if sizes[name] <= _MAX_COLUMNS else -sizes[name], default="")
 
     @cached_property
     def down(self) -> list[str]:
@@ -53,7 +53,7 @@ class Matrix:
 
     @property
     def columns(self) -> Sequence[Coordinate]:
-        return self.batch.dimensions[self.across]
+        return self.batch.dimensions.get(self.across, ())
 
     @cached_property
     def lines(self) -> dict[tuple[Coordinate, ...], dict[Coordinate, BatchMember]]:
@@ -68,7 +68,7 @@ class Matrix:
         alike: dict[tuple[tuple[str, str], ...], list[BatchMember]] = {}
         for member in self.batch.members:
             if member.winners:
-                alike.setdefault(tuple((each.stage, each.config) for each in member.winners), []).append(member)
+                alike.setdefault(tuple((won.stage, won.config) for won in member.winners), []).append(member)
         return {_letters(number): members for number, members in enumerate(alike.values())}
 
     @cached_property
@@ -99,9 +99,13 @@ class Matrix:
     @property
     def constants(self) -> str:
         """What all members have in common, as a sentence."""
-        point = self.batch.members[0].point
+        point = self.batch.members[0].point if self.batch.members else {}
         shared = [f"{name} {value}" for name, value in point.items() if name not in self.varying and value is not None]
         return f"All members have {', '.join(shared)}." if shared else ""
+
+    @staticmethod
+    def results_of(members: Sequence[BatchMember], results: Mapping[str, Exploration]) -> list[Exploration]:
+        return [results[member.id] for member in members]
 
     def places_of(self, members: Sequence[BatchMember]) -> list[str]:
         return [self.place_of(member.point) for member in members]

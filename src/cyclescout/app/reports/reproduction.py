@@ -2,8 +2,8 @@
 
 from cyclescout.app.reports.charts import paper, routines
 from cyclescout.app.reports.templating import render
-from cyclescout.explorer.reproduction import Reproduction
-from cyclescout.explorer.reproduction.paper import CITATION
+from cyclescout.families.paper_rsa.reproduction import Reproduction
+from cyclescout.families.paper_rsa.reproduction.paper import CITATION
 
 
 def as_html(found: Reproduction) -> bytes:

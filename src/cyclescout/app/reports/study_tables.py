@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from cyclescout.app.reports import units
 from cyclescout.app.reports.messages import Table
-from cyclescout.explorer.study import Study
-from cyclescout.explorer.study.results import ALL_INSTRUCTIONS, Finding, KernelResult, Mean, StudiedTarget
+from cyclescout.common import units
+from cyclescout.explorer.study.results import ALL_INSTRUCTIONS, Finding, KernelResult, Mean, StudiedTarget, Study
 
 NO_ROTATES = "No rotates"
 
@@ -31,15 +30,15 @@ def _speed_ups(study: Study) -> Table:
         [
             short_title(kernel),
             units.whole(kernel.findings[0].cycles),
-            *(units.factor(each.speed_up) for each in kernel.findings[1:]),
+            *(units.factor(finding.speed_up) for finding in kernel.findings[1:]),
         ]
         for kernel in study.kernels
     ]
-    means = [[line[0], "", *line[1:]] for line in _mean_lines([each.mean_speed_up for each in others])]
+    means = [[line[0], "", *line[1:]] for line in _mean_lines([target.mean_speed_up for target in others])]
     return Table(
         f"Speed-up over {study.baseline}" if others else f"Cycles on {study.baseline}",
         "Simulated, with the fastest variant on each machine." + _means_note(study, means),
-        ["Kernel", f">Cycles on {study.baseline}", *(f">{each.name}" for each in others)],
+        ["Kernel", f">Cycles on {study.baseline}", *(f">{target.name}" for target in others)],
         lines + means,
     )
 
@@ -49,15 +48,15 @@ def _speed_ups_over_no_rotates(study: Study) -> Table:
         [
             short_title(kernel),
             units.whole(kernel.without_rotates.cycles if kernel.without_rotates else None),
-            *(units.factor(each.speed_up_over_no_rotates or 0) for each in kernel.findings),
+            *(units.factor(finding.speed_up_over_no_rotates or 0) for finding in kernel.findings),
         ]
         for kernel in study.kernels
     ]
-    means = _mean_lines([each.mean_speed_up_over_no_rotates for each in study.targets])
+    means = _mean_lines([target.mean_speed_up_over_no_rotates for target in study.targets])
     return Table(
         f"Speed-up over {study.baseline} without rotates",
         "Simulated. Without them, a rotation is shifts and an OR." + _means_note(study, means),
-        ["Kernel", ">Cycles without", *(f">{each.name}" for each in study.targets)],
+        ["Kernel", ">Cycles without", *(f">{target.name}" for target in study.targets)],
         lines + [[line[0], "", *line[1:]] for line in means],
     )
 
@@ -69,7 +68,8 @@ def _mean_lines(means: Sequence[Mean | None]) -> list[list[str]]:
 
 
 def _means_note(study: Study, means: Sequence[object]) -> str:
-    return " The means leave out modexp." * bool(means and not all(kernel.data_bytes for kernel in study.kernels))
+    left_out = [kernel.name for kernel in study.kernels if not kernel.data_bytes]
+    return f" The means leave out {', '.join(left_out)}." if means and left_out else ""
 
 
 def _by_kernel(study: Study, target: StudiedTarget, cells: Callable[[Finding], list[str]]) -> list[list[str]]:
@@ -127,7 +127,7 @@ def bottlenecks_table(study: Study, target: StudiedTarget) -> Table | None:
     return Table(
         f"What limits {target.name}",
         "Simulated speed, as a share of the dataflow machine's, when one limit of this machine is put back.",
-        ["Kernel", *(f">{each.limit.capitalize()}" for each in limits), ">All", "Limited by"],
+        ["Kernel", *(f">{bottleneck.limit.capitalize()}" for bottleneck in limits), ">All", "Limited by"],
         _by_kernel(study, target, cells),
     )
 
@@ -151,7 +151,7 @@ def predictability_table(study: Study, target: StudiedTarget) -> Table | None:
     def cells(found: Finding) -> list[str]:
         shares = found.predictability
         assert shares is not None
-        return [units.percent(each) for each in (shares.data_percent, shares.best_data_percent, shares.all_percent)]
+        return [units.percent(share) for share in (shares.data_percent, shares.best_data_percent, shares.all_percent)]
 
     if not study.kernels[0].on(target.name).predictability:
         return None
@@ -171,7 +171,7 @@ def target_tables(study: Study, target: StudiedTarget) -> list[Table]:
 
 def glossary(study: Study) -> dict[str, list[tuple[str, str]]]:
     """By heading, the terms of its tables."""
-    has_limits = any(each.bottlenecks for each in study.kernels[0].findings)
+    has_limits = any(finding.bottlenecks for finding in study.kernels[0].findings)
     tried = dict.fromkeys(name for target in study.targets for name in target.tried)
     sections = {
         "Kernels": [(short_title(kernel), kernel.work) for kernel in study.kernels],

@@ -12,12 +12,16 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 from pydantic_core import to_json
 
-from cyclescout.app.reports import repeat, study_tables, summary, units
+from cyclescout.app.reports import overview, repeat, study_tables, summary
+from cyclescout.app.reports.alternatives import alternative_tables
 from cyclescout.app.reports.charts import rankings, studies
 from cyclescout.app.reports.charts.messages import length_charts
 from cyclescout.app.reports.columns import filled_columns
 from cyclescout.app.reports.matrix import coordinate_text
 from cyclescout.app.reports.messages import message_tables
+from cyclescout.app.reports.schemes import scheme_table
+from cyclescout.app.reports.wire import wire_table
+from cyclescout.common import units
 from cyclescout.explorer.analysis import parameter_effects, varying_axes
 
 ASSETS = Path(__file__).parent / "assets"
@@ -65,9 +69,9 @@ def new_environment(*folders: Path) -> Environment:
     environment.policies["json.dumps_function"] = lambda value, **_: to_json(value).decode()
     environment.filters.update(units.FILTERS, coordinate=coordinate_text)
     helpers = (embedded, filled_columns, length_charts, log_share, message_tables, parameter_effects, varying_axes)
-    environment.globals.update(
-        {each.__name__: each for each in helpers}, rankings=rankings, repeat=repeat, summary=summary
-    )
+    environment.globals.update({helper.__name__: helper for helper in (*helpers, alternative_tables)})
+    environment.globals.update(scheme_table=scheme_table, wire_table=wire_table)
+    environment.globals.update(overview=overview, rankings=rankings, repeat=repeat, summary=summary)
     environment.globals.update(study_charts=studies, study_tables=study_tables)
     return environment
 

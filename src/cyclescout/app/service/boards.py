@@ -1,21 +1,23 @@
 """Boards: a log comes in, and a target with its measured calibrations is stored."""
 
+import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, Self
 
-from sqlalchemy.orm import Session
-
-from cyclescout.app.errors import blaming
+from cyclescout.app.errors import ConflictError, blaming
 from cyclescout.app.service.context import Service
 from cyclescout.app.service.references import add_target, target_named
 from cyclescout.app.storage.cache import DatabaseCache
 from cyclescout.app.storage.calibrations import save_calibration
-from cyclescout.app.storage.targets import BoardReview, find_review, save_review
+from cyclescout.app.storage.database import lock
+from cyclescout.app.storage.reviews import BoardReview, find_review, save_review
+from cyclescout.app.storage.targets import find_target
 from cyclescout.common.errors import InputError
-from cyclescout.explorer.boards import Board, BoardFacts, BoardReport, import_logs
-from cyclescout.explorer.boards.calibration import OtherVersionError
-from cyclescout.explorer.boards.importing import BenchReport, review
+from cyclescout.explorer.platforms.boards.adding import overwritten, with_benches_of
+from cyclescout.explorer.platforms.boards.importing import BenchReport, BoardReport, import_logs, review
+from cyclescout.explorer.platforms.boards.schema import Board, BoardFacts
+from cyclescout.explorer.platforms.kinds import platform_of
 
 
 @dataclass(frozen=True)
@@ -30,33 +32,48 @@ class BoardSummary:
         return cls(report.board.name, "measured", report.benches, report.warnings)
 
 
-def add_board(service: Service, *, facts: BoardFacts, logs: Mapping[str, bytes], replace: bool = False) -> BoardReport:
-    """The fit takes seconds, so it comes before the transaction."""
+def add_board(
+    service: Service, *, facts: BoardFacts, logs: Mapping[str, bytes], replace: bool = False, update: bool = False
+) -> BoardReport:
+    """A stored board of that name gains the benches. `update` may overwrite what differs, and `replace` all."""
+    # The fit takes seconds, so it comes before the transaction.
+    with service.reading() as session:
+        stored = None if replace else find_target(session, name=facts.name)
     with blaming("log"):
-        report = import_logs(logs, facts, cache=DatabaseCache(service.database))
+        grown = platform_of(stored).board if stored else None
+        imported = import_logs(logs, facts, earlier=grown, cache=DatabaseCache(service.database))
     with service.writing() as session:
-        add_target(session, given=report.board.model_dump(exclude_none=True), replace=replace)
-        _keep(session, report)
-    return report
+        lock(session, "targets")
+        board, stored = imported.board, find_target(session, name=facts.name)
+        kept = find_review(session, name=facts.name) or BoardReview()
+        if stored and (earlier := platform_of(stored).board) and not replace:
+            if (lost := overwritten(board, earlier)) and not update:
+                raise ConflictError(f"The board {earlier.name!r} would lose {lost}. Update it, or choose another name.")
+            board, replace = with_benches_of(board, earlier), True
+        add_target(session, given=board.model_dump(exclude_none=True), replace=replace)
+        # The fit of a bench from an earlier version cannot be worked out again.
+        save_review(session, board=board, review=BoardReview((*kept.benches, *imported.benches)))
+    report = review_board(service, name=board.name)
+    return dataclasses.replace(report, warnings=tuple(dict.fromkeys((*imported.warnings, *report.warnings))))
+
+
+def board_named(service: Service, *, name: str) -> Board:
+    with service.reading() as session:
+        platform = platform_of(target_named(session, name=name))
+    if platform.board is None:
+        raise InputError(f"{name!r} is {platform.summary}, so it has no readings.")
+    return platform.board
 
 
 def review_board(service: Service, *, name: str) -> BoardReport:
-    """A board whose bench is of another version shows the fit that was last stored."""
+    """A bench that can no longer be fitted shows the fit that was last stored."""
+    board = board_named(service, name=name)
     with service.reading() as session:
-        board, kept = target_named(session, name=name), find_review(session, name=name) or BoardReview()
-    if not isinstance(board, Board):
-        raise InputError(f"{name!r} is a simulated target, so it has no readings.")
-    try:
-        report = review(board, cache=DatabaseCache(service.database))
-    except OtherVersionError as error:
-        return BoardReport(board, kept.benches, (*kept.warnings, str(error)), ())
+        kept = find_review(session, name=name) or BoardReview()
+    report = review(board, earlier=kept.benches, cache=DatabaseCache(service.database))
     # A board that was added as a file has had no calibration stored yet, and the report names them.
     with service.writing() as session:
-        _keep(session, report)
+        for calibration in report.calibrations:
+            save_calibration(session, calibration=calibration, target=board.name)
+        save_review(session, board=board, review=BoardReview(report.benches, report.warnings))
     return report
-
-
-def _keep(session: Session, report: BoardReport) -> None:
-    for calibration in report.calibrations:
-        save_calibration(session, calibration=calibration, target=report.board.name)
-    save_review(session, board=report.board, review=BoardReview(report.benches, report.warnings))

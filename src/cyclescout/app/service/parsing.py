@@ -9,22 +9,24 @@ from pydantic_core import from_json
 from cyclescout.app.limits import MAX_NESTING
 from cyclescout.app.service.requests import BatchRequest
 from cyclescout.common.documents import decode_verbatim, parse_toml, read_limited, unfenced, validate
-from cyclescout.common.errors import InputError
+from cyclescout.common.errors import InputError, refuse_misplaced_key
 
 
 def read_batch_file(path: Path) -> BatchRequest:
     content = read_limited(path)
-    table = parse_table(content, str(path), is_json=_plain_json(decode_verbatim(content)).lstrip().startswith("{"))
+    table = parse_table(
+        content, str(path), is_json=_plain_json(decode_verbatim(content, str(path))).lstrip().startswith("{")
+    )
     return validate(BatchRequest, {"name": path.stem[:64], **table}, str(path))
 
 
 def parse_table(content: bytes, source: str, *, is_json: bool) -> dict[str, Any]:
-    text = decode_verbatim(content)
+    text = decode_verbatim(content, source)
     table = _parse_json(text, source) if is_json else parse_toml(text, source)
     level: list[Any] = [table]
     for _ in range(MAX_NESTING):
-        inside = (each for one in level for each in (one.values() if isinstance(one, dict) else one))
-        level = [each for each in inside if isinstance(each, dict | list)]
+        inside = (item for outer in level for item in (outer.values() if isinstance(outer, dict) else outer))
+        level = [item for item in inside if isinstance(item, dict | list)]
     if level:
         raise InputError(f"{source} is nested more deeply than the limit of {MAX_NESTING} levels.")
     return table
@@ -39,6 +41,7 @@ def _parse_json(text: str, source: str) -> dict[str, Any]:
         raise InputError(f"{source} is not valid JSON: {error}.") from None
     if not isinstance(table, dict):
         raise InputError(f"{source} must be a JSON object.")
+    refuse_misplaced_key(table, source)
     return {key: _with_whole_numbers(value) for key, value in table.items()}
 
 
@@ -50,7 +53,7 @@ def _plain_json(text: str) -> str:
 def _with_whole_numbers(value: Any) -> Any:
     """JSON has one kind of number, and many programs write 2048 as 2048.0."""
     if isinstance(value, dict):
-        return {key: _with_whole_numbers(each) for key, each in value.items()}
+        return {key: _with_whole_numbers(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [_with_whole_numbers(each) for each in value]
+        return [_with_whole_numbers(item) for item in value]
     return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1 << 53 else value

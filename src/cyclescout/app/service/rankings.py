@@ -55,7 +55,7 @@ def _parameter_filter(axes: Iterable[Axis], chosen: Mapping[str, Sequence[Value]
     with blaming("axis"):
         for name in chosen.keys() - declared.keys():
             raise unknown_name("axis", name, declared)
-        wanted = {name: {declared[name].value_named(each) for each in values} for name, values in chosen.items()}
+        wanted = {name: set(map(declared[name].value_named, values)) for name, values in chosen.items()}
     return lambda parameters: not wanted or all(parameters.get(name) in values for name, values in wanted.items())
 
 

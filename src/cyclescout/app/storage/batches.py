@@ -6,16 +6,16 @@ from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from typing import get_args
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, func, select, union_all
 from sqlalchemy.orm import Session
 
 from cyclescout.app.errors import ConflictError, NotFoundError
 from cyclescout.app.storage.jobs import UNFINISHED, cancel_jobs, is_id, new_id, new_job_row
-from cyclescout.app.storage.listings import LISTED, ExplorationListing, listing_fields
+from cyclescout.app.storage.listings import WITH_FIGURES, ExplorationListing, listed_rows, with_figures
 from cyclescout.app.storage.paging import Page
 from cyclescout.app.storage.specs import ExplorationSpec
 from cyclescout.app.storage.tables import BatchRow, JobRow, Status
-from cyclescout.explorer.sweeps import Outcome, Point, SweepPlan, SweepResult, summarise
+from cyclescout.explorer.sweeps import Point, SweepPlan, SweepResult, SweptRun, summarise
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class BatchListing:
     id: str
     name: str
     status: Status
-    """Once all members have ended: cancelled if one was, else succeeded if one did, else failed."""
+    """Once all members have ended: cancelled if one was or none is left, else succeeded if one did, else failed."""
     created_at: datetime
     member_count: int
     finished_count: int
@@ -59,24 +59,36 @@ class Batch(BatchListing):
     """Of the members that have succeeded, if the batch has sweeps."""
 
 
-def add_batch(session: Session, *, name: str, members: Sequence[PlannedMember], sweep: SweepPlan | None = None) -> str:
+@dataclass(frozen=True)
+class PackedBatch:
+    """Ready to be inserted."""
+
+    row: BatchRow
+    members: Sequence[JobRow]
+
+
+def pack_batch(name: str, members: Sequence[PlannedMember], sweep: SweepPlan | None = None) -> PackedBatch:
     batch = BatchRow(id=new_id(), created_at=datetime.now(UTC), name=name, sweep=sweep and asdict(sweep))
-    session.add(batch)
-    session.flush()
-    for position, member in enumerate(members):
-        row = new_job_row(member.spec)
+    rows = [new_job_row(member.spec.packed()) for member in members]
+    for position, (row, member) in enumerate(zip(rows, members, strict=True)):
         row.batch_id, row.created_at, row.position, row.point = batch.id, batch.created_at, position, member.point
         if member.error:
             row.status, row.error, row.finished_at = "failed", member.error, batch.created_at
-        session.add(row)
+    return PackedBatch(batch, rows)
+
+
+def insert_batch(session: Session, *, batch: PackedBatch) -> str:
+    session.add(batch.row)
     session.flush()
-    return batch.id
+    session.add_all(batch.members)
+    session.flush()
+    return batch.row.id
 
 
 def load_batch(session: Session, *, batch_id: str) -> Batch:
     row = _row(session, batch_id)
-    query = LISTED.add_columns(JobRow.point).where(JobRow.batch_id == row.id).order_by(JobRow.position)
-    members = [BatchMember(**each) for each in listing_fields(session, query)]
+    query = WITH_FIGURES.add_columns(JobRow.point).where(JobRow.batch_id == row.id).order_by(JobRow.position)
+    members = [BatchMember(**with_figures(found)) for found in listed_rows(session, query)]
     names = members[0].point if members else {}
     dimensions = {name: list(dict.fromkeys(member.point[name] for member in members)) for name in names}
     listing = _listing(row, Counter(member.status for member in members))
@@ -84,19 +96,19 @@ def load_batch(session: Session, *, batch_id: str) -> Batch:
     return Batch(**vars(listing), dimensions=dimensions, members=members, sweep=sweep)
 
 
-def _outcomes(members: Sequence[BatchMember]) -> list[Outcome]:
+def _outcomes(members: Sequence[BatchMember]) -> list[SweptRun]:
     return [
-        Outcome(
-            each.id,
-            each.point,
+        SweptRun(
+            member.id,
+            member.point,
             cycles,
             basis,
             time_ms,
-            {winner.stage: winner.config for winner in each.winners},
-            fits=all(winner.fits for winner in each.winners),
+            {winner.stage: winner.config for winner in member.winners},
+            fits=all(winner.fits for winner in member.winners),
         )
-        for each in members
-        if (cycles := each.adaptive_cycles) and (basis := each.totals_basis) and (time_ms := each.adaptive_ms)
+        for member in members
+        if (cycles := member.adaptive_cycles) and (basis := member.totals_basis) and (time_ms := member.adaptive_ms)
     ]
 
 
@@ -109,6 +121,20 @@ def list_batches(session: Session, *, limit: int, offset: int = 0) -> Page[Batch
     rows = session.scalars(select(BatchRow).order_by(BatchRow.created_at.desc()).limit(limit).offset(offset)).all()
     total = session.execute(select(func.count(BatchRow.id))).scalar_one()
     return Page(_listings(session, rows), total, limit, offset)
+
+
+def list_recent(session: Session, *, limit: int, offset: int = 0) -> Page[ExplorationListing | BatchListing]:
+    """Batches, and the explorations that are in none. Newest first."""
+    singles = select(JobRow.id, JobRow.created_at).where(JobRow.kind == "exploration", JobRow.batch_id.is_(None))
+    both = union_all(singles, select(BatchRow.id, BatchRow.created_at)).subquery()
+    ids = session.scalars(
+        select(both.c.id).order_by(both.c.created_at.desc(), both.c.id).limit(limit).offset(offset)
+    ).all()
+    explorations = listed_rows(session, WITH_FIGURES.where(JobRow.id.in_(ids)))
+    found: list[ExplorationListing | BatchListing] = [ExplorationListing(**with_figures(row)) for row in explorations]
+    found += _listings(session, session.scalars(select(BatchRow).where(BatchRow.id.in_(ids))).all())
+    total = session.execute(select(func.count()).select_from(both)).scalar_one()
+    return Page(sorted(found, key=lambda work: ids.index(work.id)), total, limit, offset)
 
 
 def cancel_batch(session: Session, *, batch_id: str) -> BatchListing:
@@ -147,5 +173,5 @@ def _listing(row: BatchRow, found: Mapping[Status, int]) -> BatchListing:
     if unfinished:
         status = "running" if counts["running"] or counts["succeeded"] else "queued"
     else:
-        status = "cancelled" if counts["cancelled"] else "succeeded" if counts["succeeded"] else "failed"
+        status = "cancelled" if counts["cancelled"] or not total else "succeeded" if counts["succeeded"] else "failed"
     return BatchListing(row.id, row.name, status, row.created_at, total, total - unfinished, counts)

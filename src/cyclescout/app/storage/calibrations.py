@@ -1,5 +1,6 @@
 """Stored calibrations. Their id is a hash of all that determines them, so one never changes."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -11,7 +12,7 @@ from cyclescout.app.storage.database import lock
 from cyclescout.app.storage.jobs import is_id
 from cyclescout.app.storage.packing import Packer
 from cyclescout.app.storage.paging import Page
-from cyclescout.app.storage.tables import CalibrationRow
+from cyclescout.app.storage.tables import CalibrationRow, CalibrationTargetRow
 from cyclescout.macromodels.model import Calibration, Macromodel, Sample
 
 _MODELS = Packer(dict[str, Macromodel])
@@ -23,9 +24,11 @@ class CalibrationListing:
     id: str
     created_at: datetime
     target: str
-    """The first that it was made for. Targets that differ only in name or clock share it."""
+    """The first that it was made for."""
     space: str
     basis: str
+    targets: tuple[str, ...]
+    """All that have used it, in the order of their names. Those that differ only in name or clock share one."""
 
 
 def save_calibration(session: Session, *, calibration: Calibration, target: str) -> None:
@@ -42,6 +45,12 @@ def save_calibration(session: Session, *, calibration: Calibration, target: str)
         )
         session.add(row)
         session.flush()
+    session.merge(CalibrationTargetRow(calibration_id=calibration.id, target=target))
+
+
+def has_calibrations(session: Session, *, calibration_ids: Iterable[str], target: str) -> bool:
+    """Whether they are all stored, and known to be this target's."""
+    return all(session.get(CalibrationTargetRow, (calibration_id, target)) for calibration_id in calibration_ids)
 
 
 def load_models(session: Session, *, calibration_id: str) -> dict[str, Macromodel]:
@@ -56,7 +65,7 @@ def load_calibration(session: Session, *, calibration_id: str) -> Calibration:
 
 
 def load_calibration_listing(session: Session, *, calibration_id: str) -> CalibrationListing:
-    return _listing(_row(session, calibration_id))
+    return _listings(session, [_row(session, calibration_id)])[0]
 
 
 def list_calibrations(session: Session, *, limit: int, offset: int = 0) -> Page[CalibrationListing]:
@@ -64,12 +73,18 @@ def list_calibrations(session: Session, *, limit: int, offset: int = 0) -> Page[
     rows = session.scalars(
         select(CalibrationRow).order_by(CalibrationRow.created_at.desc()).limit(limit).offset(offset)
     )
-    items = [_listing(row) for row in rows]
+    items = _listings(session, rows.all())
     return Page(items, session.execute(select(func.count(CalibrationRow.id))).scalar_one(), limit, offset)
 
 
-def _listing(row: CalibrationRow) -> CalibrationListing:
-    return CalibrationListing(row.id, row.created_at, row.target, row.space, row.basis)
+def _listings(session: Session, rows: Sequence[CalibrationRow]) -> list[CalibrationListing]:
+    users: dict[str, list[str]] = {row.id: [] for row in rows}
+    for use in session.scalars(select(CalibrationTargetRow).where(CalibrationTargetRow.calibration_id.in_(users))):
+        users[use.calibration_id].append(use.target)
+    return [
+        CalibrationListing(row.id, row.created_at, row.target, row.space, row.basis, tuple(sorted(users[row.id])))
+        for row in rows
+    ]
 
 
 def _row(session: Session, calibration_id: str) -> CalibrationRow:

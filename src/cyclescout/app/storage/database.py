@@ -1,63 +1,93 @@
 """Opens the database, brings it up to date, and owns commit and rollback."""
 
-import sqlite3
+import logging
+import shutil
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from tempfile import mkdtemp
 
-from sqlalchemy import (
-    URL,
-    BigInteger,
-    Connection,
-    Engine,
-    create_engine,
-    event,
-    func,
-    inspect,
-    literal,
-    make_url,
-    select,
-    text,
-)
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy import URL, BigInteger, func, inspect, literal, select, text
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.orm import Session
 
 from cyclescout.app.errors import StorageError
-from cyclescout.app.settings import Settings, default_database_file
-from cyclescout.common.cache import digest
-from cyclescout.common.errors import InputError
+from cyclescout.app.settings import Settings
+from cyclescout.app.storage.backups import back_up_postgresql, back_up_sqlite
+from cyclescout.app.storage.engines import (
+    database_url,
+    empty_log,
+    is_writable,
+    postgresql_engine,
+    read_only_url,
+    sqlite_engine,
+)
+from cyclescout.common.cache import digest, home_folder
+from cyclescout.common.errors import CyclescoutError, InputError
+
+logger = logging.getLogger(__name__)
 
 _MIGRATIONS = Path(__file__).parents[2] / "alembic"
-_BUSY_TIMEOUT_S = 60
-_CONNECT_TIMEOUT_S = 5
-_POOL = {"pool_size": 10, "max_overflow": 40, "hide_parameters": True}
-"""Enough for each of the API's forty threads, and those in the background."""
-_KEEPALIVES = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
-"""A computer that vanishes closes no connection. By Linux's defaults its locks would be held for two hours."""
-_UNANSWERED_MS = 60_000
 
 
 class Database:
-    def __init__(self, settings: Settings | None = None, *, migrate: bool = True) -> None:
-        self.engine = _create_engine((settings or Settings.from_environment()).database_url)
-        self._writing_engine = self.engine.execution_options(writing=True)
-        if migrate:
+    def __init__(self, settings: Settings | None = None, *, migrate: bool = True, only_reading: bool = False) -> None:
+        """With `only_reading`, a SQLite file that cannot be written opens too."""
+        self._url = url = database_url((settings or Settings.from_environment()).database_url)
+        self.file = Path(str(url.database)) if url.get_backend_name() == "sqlite" else None
+        self._is_log_behind = False
+        if self.file is None:
+            self.engine = postgresql_engine(url)
+        elif is_writable(self.file):
+            self.engine = sqlite_engine(url)
+        elif only_reading:
+            self.engine = sqlite_engine(read_only_url(self.file))
+        else:
+            raise InputError(f"Nothing can be stored in {self.file}: it or its folder is not writable.")
+        # SQLite removes its log when the last connection closes, which Python's exit does not see to.
+        weakref.finalize(self, self.engine.dispose)
+        if migrate and self.file and not is_writable(self.file):
+            self._migrate_a_copy(self.file)
+        elif migrate and self._is_outdated():
             self._migrate()
 
     @contextmanager
     def transaction(self, *, writing: bool = False) -> Iterator[Session]:
         """Commit at the end, or roll back on any exception."""
-        engine = self._writing_engine if writing else self.engine
+        engine = self.engine.execution_options(writing=True) if writing else self.engine
         with self._explaining(), Session(engine, expire_on_commit=False) as session, session.begin():
             yield session
+        # So the one file is the whole database even after a kill. What a reader held up is tried again.
+        if self.file and (writing or self._is_log_behind):
+            with suppress(DBAPIError, PoolTimeoutError):
+                self._is_log_behind = not empty_log(self.engine)
+
+    def back_up(self, destination: Path) -> None:
+        """Others may go on reading and writing."""
+        with self._explaining():
+            if self.file:
+                back_up_sqlite(self.engine, self.file, destination)
+            else:
+                back_up_postgresql(self._url, destination)
+
+    def check_is_apart(self, output: Path) -> None:
+        """No command's output may go over the database."""
+        if self.file and str(output.resolve()) in (f"{self.file.resolve()}{end}" for end in ("", "-wal", "-shm")):
+            raise InputError(f"{output} is the database itself. Choose another file.")
+
+    def release_free_space(self) -> None:
+        """PostgreSQL sees to that itself."""
+        if self.file:
+            with self._explaining(), self.engine.connect().execution_options(outside_transaction=True) as connection:
+                connection.exec_driver_sql("VACUUM")
 
     @contextmanager
     def migrating(self) -> Iterator[Session]:
         """A transaction in which tables may be rebuilt. Whoever comes second waits."""
-        with self._explaining(), self._writing_engine.connect() as connection:
+        with self._explaining(), self.engine.execution_options(writing=True).connect() as connection:
             # SQLite alters a table by copying and dropping it, and the drop would cascade to every result. The switch
             # works only outside a transaction, and the connection must not go back to the pool without its checks.
             is_sqlite = self.engine.name == "sqlite"
@@ -75,32 +105,79 @@ class Database:
         try:
             yield
         except (DBAPIError, PoolTimeoutError) as error:
-            url = self.engine.url
-            place = url.database if self.engine.name == "sqlite" else url.set(query={})
+            place = self.file or self.engine.url.set(query={})
             cause = str(error.orig) if isinstance(error, DBAPIError) else "all its connections are busy"
             reason = cause.partition("\n")[0].rstrip(".")
             raise StorageError(f"The database {place} failed: {reason}.") from error
 
-    def _migrate(self) -> None:
-        # A migration's file begins with its revision, so Alembic, which is slow to import, is needed only for work.
-        known = sorted(path.name.partition("_")[0] for path in _MIGRATIONS.glob("versions/[0-9]*.py"))
+    def _is_outdated(self) -> bool:
         with self.transaction() as session:
-            is_new = not inspect(session.connection()).has_table("alembic_version")
-            revision = None if is_new else session.scalar(text("SELECT version_num FROM alembic_version"))
-        if revision == known[-1]:
+            return _revision(session) != _known_revisions()[-1]
+
+    def _migrate(self) -> None:
+        backup = None
+        try:
+            with self.migrating() as session:
+                # Whoever waited for the lock finds the work done.
+                if _revision(session) not in (None, _known_revisions()[-1]):
+                    backup = self._back_up_before_upgrade()
+                _upgrade(session)
+        except Exception:
+            # Nothing has changed, and a service that is restarted again and again would fill the disk with copies.
+            if backup:
+                backup.unlink()
+            raise
+        if backup:
+            logger.warning("The database was upgraded. %s is a copy of it as it was.", backup)
+
+    def _back_up_before_upgrade(self) -> Path | None:
+        beside = self.file or home_folder() / "postgresql.dump"
+        backup = beside.with_name(f"{beside.stem}-before-upgrade-{datetime.now(UTC):%Y%m%dT%H%M%SZ}{beside.suffix}")
+        try:
+            self.back_up(backup)
+        except CyclescoutError as error:
+            if self.file:
+                raise StorageError(f"The database needs an upgrade, and is backed up first. {error}") from error
+            # A server has its operator's backups, and its clients often have no pg_dump of its version.
+            logger.warning("The database is upgraded without a backup. %s", error)
+            return None
+        return backup
+
+    def _migrate_a_copy(self, file: Path) -> None:
+        """It stands in for a file that cannot be written, if that is missing or was left by an earlier version."""
+        if file.exists() and not self._is_outdated():
             return
-        if revision and revision not in known:
-            raise StorageError("The database was written by a newer version of Cyclescout. Upgrade Cyclescout.")
-
-        from alembic import command
-        from alembic.config import Config
-
-        config = Config()
-        config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
-        # Whoever waited for the lock finds the work done.
+        copy = Path(mkdtemp(), file.name)
+        weakref.finalize(self, shutil.rmtree, copy.parent)
+        if file.exists():
+            self.back_up(copy)
+        self.engine = sqlite_engine(URL.create("sqlite", database=str(copy)))
         with self.migrating() as session:
-            config.attributes["connection"] = session.connection()
-            command.upgrade(config, "head")
+            _upgrade(session)
+
+
+def _known_revisions() -> list[str]:
+    # A migration's file begins with its revision, so Alembic, which is slow to import, is needed only for work.
+    return sorted(path.name.partition("_")[0] for path in _MIGRATIONS.glob("versions/[0-9]*.py"))
+
+
+def _revision(session: Session) -> str | None:
+    """None for a new database."""
+    is_new = not inspect(session.connection()).has_table("alembic_version")
+    revision: str | None = None if is_new else session.scalar(text("SELECT version_num FROM alembic_version"))
+    if revision and revision not in _known_revisions():
+        raise StorageError("The database was written by a newer version of Cyclescout. Upgrade Cyclescout.")
+    return revision
+
+
+def _upgrade(session: Session) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config()
+    config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
+    config.attributes["connection"] = session.connection()
+    command.upgrade(config, "head")
 
 
 def lock(session: Session, name: str) -> None:
@@ -119,55 +196,3 @@ def shared_time(session: Session) -> datetime:
 
 def _is_postgresql(session: Session) -> bool:
     return session.get_bind().dialect.name == "postgresql"
-
-
-def _create_engine(given: str | None) -> Engine:
-    try:
-        url = make_url(given) if given else URL.create("sqlite", database=default_database_file())
-    except (ArgumentError, ValueError):
-        raise InputError(
-            "CYCLESCOUT_DATABASE_URL is not a database URL, such as postgresql://user:password@host/name."
-        ) from None
-    if url.get_backend_name() in ("postgresql", "postgres"):
-        return _postgresql_engine(url)
-    if url.get_backend_name() != "sqlite":
-        raise InputError("CYCLESCOUT_DATABASE_URL must start with postgresql:// or sqlite://.")
-    if url.database in (None, "", ":memory:"):
-        raise InputError("CYCLESCOUT_DATABASE_URL must name a file, as in sqlite:///results.sqlite.")
-    return _sqlite_engine(url)
-
-
-def _postgresql_engine(url: URL) -> Engine:
-    usual = {"connect_timeout": _CONNECT_TIMEOUT_S, "client_encoding": "utf8", "tcp_user_timeout": _UNANSWERED_MS}
-    options = {name: str(value) for name, value in (usual | _KEEPALIVES).items()} | dict(url.query)
-    url = url.set(drivername="postgresql+psycopg", query=options)
-    # Whoever has waited for a lock must then see what its holder wrote, whatever level the server prefers.
-    engine = create_engine(url, pool_pre_ping=True, isolation_level="READ COMMITTED", **_POOL)
-
-    @event.listens_for(engine, "connect")
-    def watch_from_the_server(connection: Any, record: object) -> None:
-        watches = {f"tcp_{name}": value for name, value in (_KEEPALIVES | {"user_timeout": _UNANSWERED_MS}).items()}
-        connection.execute("; ".join(f"SET {name} = {value}" for name, value in watches.items()))
-        connection.commit()
-
-    return engine
-
-
-def _sqlite_engine(url: URL) -> Engine:
-    engine = create_engine(url, connect_args={"timeout": _BUSY_TIMEOUT_S}, **_POOL)
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, record: object) -> None:
-        # The driver's own transactions leave out reads and schema changes.
-        connection.isolation_level = None
-        connection.execute("PRAGMA foreign_keys = ON")
-        # With this log, readers never wait for a writer. The file keeps the mode, so losing a race to set it is fine.
-        with suppress(sqlite3.OperationalError):
-            connection.execute("PRAGMA journal_mode = WAL")
-
-    @event.listens_for(engine, "begin")
-    def begin(connection: Connection) -> None:
-        # A reader that later writes fails at once if another writer came first; one that says so waits its turn.
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.get_execution_options().get("writing") else "BEGIN")
-
-    return engine

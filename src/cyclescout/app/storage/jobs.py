@@ -2,21 +2,47 @@
 
 import re
 import secrets
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any, get_args
 
-from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy import ColumnElement, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from cyclescout.app.errors import ConflictError, NotFoundError
-from cyclescout.app.storage.specs import SPEC, CalibrationSpec, SimulationSpec, Spec, StudySpec
-from cyclescout.app.storage.tables import JobRow, Kind, Status
-from cyclescout.explorer.study.options import focus_of
+from cyclescout.app.leaders import StageLeader
+from cyclescout.app.storage.names import name_of
+from cyclescout.app.storage.tables import JobRow, Kind, ListedKind, Status
+from cyclescout.app.storage.uploads import add_upload, drop_uploads
 
+if TYPE_CHECKING:
+    from cyclescout.app.storage.specs import Spec
+
+IS_LISTED = JobRow.kind.in_(get_args(ListedKind))
 UNFINISHED: tuple[Status, ...] = ("queued", "running")
 _ID_BYTES = 6
-_QUEUED_COUNT = select(func.count()).where(JobRow.status == "queued")
+_QUEUED_COUNT = select(func.count()).where(JobRow.status == "queued", JobRow.kind != "export")
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a job is about, in the columns that lists show and filter by."""
+
+    name: str
+    target: str
+    workload: str | None = None
+    seed: int | None = None
+    bits: int | None = None
+    parent_id: str | None = None
+
+
+@dataclass(frozen=True)
+class PackedSpec:
+    """What a job's row keeps of its spec."""
+
+    kind: Kind
+    subject: Subject
+    content: bytes
 
 
 @dataclass(frozen=True)
@@ -26,6 +52,8 @@ class JobProgress:
     phase: str
     done: int
     total: int
+    leaders: tuple[StageLeader, ...] = ()
+    """Of an exploration: the best row so far of each stage that has one."""
 
 
 @dataclass(frozen=True)
@@ -45,13 +73,22 @@ class Job:
     progress: JobProgress | None
     error: str | None
     """Why it failed."""
+    name: str = field(default="", kw_only=True)
+    """The user's, or one made of its workload, its target and the options that are not the defaults."""
+
+    def __post_init__(self) -> None:
+        # Version 0.1.0 stored no names.
+        if not self.name:
+            details = [f"{self.bits} bits"] if self.bits else []
+            details += [f"seed {self.seed}"] if self.seed not in (None, 1) else []
+            object.__setattr__(self, "name", name_of(self.workload, self.target, details))
 
     @property
     def is_finished(self) -> bool:
         return self.status not in UNFINISHED
 
 
-JOB_FIELDS = tuple(field.name for field in fields(Job))
+JOB_FIELDS = tuple(member.name for member in fields(Job))
 
 
 def new_id() -> str:
@@ -71,39 +108,19 @@ def succeeded_job_row(session: Session, job_id: str, kind: Kind) -> JobRow:
     return row
 
 
-def add_succeeded_job(session: Session, spec: Spec, started_at: datetime | None) -> JobRow:
-    """For a result that was computed outside the queue."""
-    row = new_job_row(spec)
-    row.status, row.attempts, row.finished_at = "succeeded", 1, datetime.now(UTC)
-    row.created_at = row.started_at = started_at or row.created_at
-    session.add(row)
-    session.flush()
+def new_job_row(spec: PackedSpec, name: str | None = None) -> JobRow:
+    row = JobRow(id=new_id(), kind=spec.kind, spec=spec.content, **vars(spec.subject))
+    row.name, row.status, row.created_at, row.attempts = name or row.name, "queued", datetime.now(UTC), 0
     return row
 
 
-def new_job_row(spec: Spec) -> JobRow:
-    row = JobRow(
-        id=new_id(), kind=spec.kind, status="queued", created_at=datetime.now(UTC), spec=SPEC.pack(spec), attempts=0
-    )
-    if isinstance(spec, CalibrationSpec):
-        row.target, row.bits = spec.target.name, spec.bits
-        return row
-    if isinstance(spec, StudySpec):
-        row.workload, row.target = ", ".join(spec.options.kernels), focus_of(spec.baseline, spec.targets).name
-        row.seed, row.bits = spec.options.seed, spec.options.bits
-        return row
-    if isinstance(spec, SimulationSpec):
-        row.parent_id, spec = spec.exploration_id, spec.exploration
-    row.workload, row.target = spec.workload.name, spec.target.name
-    row.seed, row.bits = spec.options.seed, spec.options.bits
-    return row
-
-
-def add_job(session: Session, *, spec: Spec) -> Job:
-    row = new_job_row(spec)
+def add_job(session: Session, *, spec: "Spec", name: str | None = None) -> Job:
+    row = new_job_row(spec.packed(), name)
     job = Job(**job_fields(row))
     session.add(row)
     session.flush()
+    if spec.kind == "measurement":
+        add_upload(session, job_id=job.id, content=spec.elf)
     return job
 
 
@@ -113,7 +130,10 @@ def job_fields(row: JobRow) -> dict[str, Any]:
 
 
 def with_progress(columns: dict[str, Any]) -> dict[str, Any]:
-    return columns | {"progress": JobProgress(**columns["progress"])} if columns["progress"] else columns
+    if not (stored := columns["progress"]):
+        return columns
+    leaders = tuple(StageLeader(**leader) for leader in stored.get("leaders", ()))
+    return columns | {"progress": JobProgress(**stored | {"leaders": leaders})}
 
 
 def job_row(session: Session, job_id: str, kind: Kind | None = None) -> JobRow:
@@ -125,10 +145,6 @@ def job_row(session: Session, job_id: str, kind: Kind | None = None) -> JobRow:
 
 def load_job(session: Session, *, job_id: str, kind: Kind | None = None) -> Job:
     return Job(**job_fields(job_row(session, job_id, kind)))
-
-
-def load_spec(session: Session, *, job_id: str) -> Spec:
-    return SPEC.unpack(job_row(session, job_id).spec)
 
 
 def cancel_job(session: Session, *, job_id: str, kind: Kind | None = None) -> Job:
@@ -145,7 +161,14 @@ def cancel_job(session: Session, *, job_id: str, kind: Kind | None = None) -> Jo
 def cancel_jobs(session: Session, which: ColumnElement[bool]) -> None:
     unfinished = update(JobRow).where(which, JobRow.status.in_(UNFINISHED))
     session.execute(unfinished.values(status="cancelled", finished_at=datetime.now(UTC), lease=None, progress=None))
+    drop_uploads(session, which)
+
+
+def delete_job(session: Session, *, job_id: str, kind: Kind) -> None:
+    """With its result and the jobs that belong to it. If it is running, its worker stops at the next heartbeat."""
+    session.execute(delete(JobRow).where(JobRow.id == job_row(session, job_id, kind).id))
 
 
 def count_queued(session: Session) -> int:
+    """Without exports, which have a queue of their own."""
     return session.connection().execute(_QUEUED_COUNT).scalar_one()

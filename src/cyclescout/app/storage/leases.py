@@ -12,6 +12,7 @@ from cyclescout.app.limits import MAX_ATTEMPTS
 from cyclescout.app.storage.database import shared_time
 from cyclescout.app.storage.jobs import JobProgress
 from cyclescout.app.storage.tables import JobRow, Status
+from cyclescout.app.storage.uploads import drop_uploads
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,9 +23,13 @@ class Lease:
     packed_spec: bytes = field(repr=False)
 
 
-def claim_next(session: Session, *, lease_s: float, batch_id: str | None = None) -> Lease | None:
-    """Take the oldest queued job. Single jobs go first, so that nobody waits behind a colleague's batch."""
-    query = select(JobRow).where(JobRow.status == "queued")
+def claim_next(session: Session, *, lease_s: float, batch_id: str | None = None, exports: bool = False) -> Lease | None:
+    """Take the oldest queued job. Single jobs go first, so that nobody waits behind a colleague's batch.
+
+    Exports, for which a request is waiting, are taken apart from all others.
+    """
+    is_export = JobRow.kind == "export"
+    query = select(JobRow).where(JobRow.status == "queued", is_export if exports else ~is_export)
     if batch_id is not None:
         query = query.where(JobRow.batch_id == batch_id)
     query = query.order_by(JobRow.batch_id.is_not(None), JobRow.created_at, JobRow.position)
@@ -46,7 +51,9 @@ def renew(session: Session, *, lease: Lease, lease_s: float, progress: JobProgre
 def finish(session: Session, *, lease: Lease, error: str | None = None) -> bool:
     """Only if this returns True may the result be written, and then in the same transaction."""
     status: Status = "succeeded" if error is None else "failed"
-    return _end(session, lease, status=status, finished_at=shared_time(session), error=error)
+    if has_ended := _end(session, lease, status=status, finished_at=shared_time(session), error=error):
+        drop_uploads(session, JobRow.id == lease.job_id)
+    return has_ended
 
 
 def retry(session: Session, *, lease: Lease, reason: str) -> bool:

@@ -64,11 +64,11 @@ class LinePacker(Generic[Packed]):
 
     def __init__(self, kind: "TypeForm[Packed]", upgrades: Sequence[Upgrade] = ()) -> None:
         """An upgrade takes the whole array."""
-        self._item = TypeAdapter(kind)
+        self._item = Packer(kind)
         self._whole = Packer[tuple[Packed, ...]](tuple[kind, ...], upgrades)  # type: ignore[valid-type]
 
     def pack(self, items: Iterable[Packed]) -> bytes:
-        return self._whole.pack_json(b"[%b]" % b",\n".join(map(self._item.dump_json, items)))
+        return self._whole.pack_json(b"[%b]" % b",\n".join(map(self._item.adapter.dump_json, items)))
 
     def unpack(self, stored: bytes) -> tuple[Packed, ...]:
         return self._whole.unpack(stored)
@@ -77,5 +77,5 @@ class LinePacker(Generic[Packed]):
         if stored[0] != self._whole.version:
             stored = self.pack(self.unpack(stored))
         lines = self._whole.unpack_json(stored)[1:-1].splitlines()
-        items = [self._item.validate_json(line.removesuffix(b",")) for line in lines[offset : offset + limit]]
+        items = [self._item.adapter.validate_json(line.removesuffix(b",")) for line in lines[offset : offset + limit]]
         return Page(items, len(lines), limit, offset)

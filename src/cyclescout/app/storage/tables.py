@@ -6,7 +6,9 @@ from typing import Any, Literal
 from sqlalchemy import JSON, BigInteger, DateTime, Dialect, ForeignKey, Index, MetaData, String, Text, TypeDecorator
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
-Kind = Literal["exploration", "calibration", "simulation", "study"]
+ListedKind = Literal["exploration", "study", "measurement"]
+"""Work that stands by itself, with a list and a page. `service/kinds.py` declares each."""
+Kind = Literal[ListedKind, "calibration", "simulation", "export"]
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 
 
@@ -40,17 +42,23 @@ class BatchRow(Base):
     name: Mapped[str]
     sweep: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
     """Its steps and their areas, if it sweeps fields of its targets."""
+    lease_expires_at: Mapped[datetime | None]
+    """Renewed by the command that runs its members itself. Null where a server or workers do."""
 
 
 class JobRow(Base):
-    """The truth about a job. Its result, once there is one, is the row with its id in the table of its kind."""
+    """The truth about a job. Its result, once there is one, is the row with its id in a table below."""
 
     __tablename__ = "jobs"
-    __table_args__ = (Index(None, "kind", "created_at"), Index(None, "status", "created_at"))
+    __table_args__ = (Index(None, "status", "created_at"),)
 
     id: Mapped[str] = mapped_column(String(32), primary_key=True)
     kind: Mapped[Kind] = mapped_column(String(16))
     status: Mapped[Status] = mapped_column(String(16))
+    name: Mapped[str] = mapped_column(server_default="")
+    """Empty in what version 0.1.0 stored."""
+    origin: Mapped[str | None]
+    """Marks of the user, folder and shell whose command made it, by which `latest` finds their own."""
     created_at: Mapped[datetime]
     started_at: Mapped[datetime | None]
     finished_at: Mapped[datetime | None]
@@ -65,7 +73,7 @@ class JobRow(Base):
     point: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
     """With `position`, where it stands in its batch's matrix."""
     parent_id: Mapped[str | None] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), index=True)
-    """The exploration that a simulation belongs to."""
+    """The exploration that a simulation or an export belongs to."""
     attempts: Mapped[int] = mapped_column(default=0)
     lease: Mapped[str | None] = mapped_column(String(32))
     """Drawn anew for each attempt. Only its holder may report on the job."""
@@ -74,6 +82,10 @@ class JobRow(Base):
     error: Mapped[str | None]
     calibration_id: Mapped[str | None] = mapped_column(ForeignKey("calibrations.id"))
     """A calibration job's result, which other jobs may share."""
+
+
+# In a list's own order, so that a page is found and counted from the index alone.
+Index("ix_jobs_listed", JobRow.kind, JobRow.created_at.desc(), JobRow.position, JobRow.id)
 
 
 class ExplorationRow(Base):
@@ -100,22 +112,37 @@ class StageRow(Base):
     call_graphs: Mapped[bytes] = mapped_column(deferred=True)
 
 
-class SimulationRow(Base):
-    __tablename__ = "simulations"
+class ResultRow(Base):
+    """Of any kind of job whose result is read whole."""
+
+    __tablename__ = "results"
 
     id: Mapped[str] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True)
-    result: Mapped[bytes]
+    headline: Mapped[str | None]
+    """What lists say of it."""
+    content: Mapped[bytes]
     """JSON under zlib."""
 
 
-class StudyRow(Base):
-    __tablename__ = "studies"
+class UploadRow(Base):
+    """A program that waits to be measured. It may hold secrets, so it goes when its job ends."""
+
+    __tablename__ = "uploads"
 
     id: Mapped[str] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True)
-    headline: Mapped[str]
-    """The first sentence of its answer, for lists."""
-    result: Mapped[bytes] = mapped_column(deferred=True)
-    """JSON under zlib."""
+    content: Mapped[bytes]
+
+
+class ExportRow(Base):
+    """Kept only until the request that waits for it has had time to fetch it."""
+
+    __tablename__ = "exports"
+
+    id: Mapped[str] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True)
+    file_name: Mapped[str | None]
+    content: Mapped[bytes | None]
+    refusal: Mapped[str | None]
+    """In place of the file, what was wrong with the request."""
 
 
 class CalibrationRow(Base):
@@ -130,6 +157,15 @@ class CalibrationRow(Base):
     models: Mapped[bytes] = mapped_column(deferred=True)
     samples: Mapped[bytes] = mapped_column(deferred=True)
     """Both JSON under zlib."""
+
+
+class CalibrationTargetRow(Base):
+    """A target that uses a calibration."""
+
+    __tablename__ = "calibration_targets"
+
+    calibration_id: Mapped[str] = mapped_column(ForeignKey("calibrations.id", ondelete="CASCADE"), primary_key=True)
+    target: Mapped[str] = mapped_column(primary_key=True)
 
 
 class TargetRow(Base):
@@ -159,3 +195,15 @@ class IdempotencyRow(Base):
     """These two are hashes."""
     job_id: Mapped[str | None] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), index=True)
     batch_id: Mapped[str | None] = mapped_column(ForeignKey("batches.id", ondelete="CASCADE"), index=True)
+
+
+class SignInRow(Base):
+    """A browser's session."""
+
+    __tablename__ = "sign_ins"
+
+    key: Mapped[str] = mapped_column(String(64), primary_key=True)
+    """An HMAC of its cookie under the token that it signed in with. Neither can be worked out from this."""
+    origin: Mapped[str | None]
+    """The service's address as that browser sees it."""
+    expires_at: Mapped[datetime]

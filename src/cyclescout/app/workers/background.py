@@ -8,7 +8,9 @@ from threading import Thread
 
 from cyclescout.app.logs import logging_for
 from cyclescout.app.service.context import Service
+from cyclescout.app.storage.abandoned import adopt_batches, attend_batch
 from cyclescout.app.storage.cache import drop_old_entries
+from cyclescout.app.storage.exports import drop_old_exports, has_queued_export
 from cyclescout.app.storage.jobs import count_queued
 from cyclescout.app.storage.leases import reclaim_expired
 from cyclescout.app.workers.worker import Worker
@@ -23,9 +25,16 @@ _DISPATCH_GAP_S = 0.05
 
 
 @contextmanager
-def keeping_jobs_moving(service: Service, *, local_workers: int = 1, batch_id: str | None = None) -> Iterator[None]:
-    """With a broker, jobs are dispatched to it in place of local workers. Leaving stops the service."""
-    tasks: list[Callable[[], None]] = [partial(_sweep, service)]
+def keeping_jobs_moving(
+    service: Service, *, local_workers: int = 1, batch_id: str | None = None, exports: bool = False
+) -> Iterator[None]:
+    """With a broker, jobs are dispatched to it in place of local workers. Leaving stops the service.
+
+    `batch_id` is that of a command which sees only to its own batch. With `exports`, C exports are made here.
+    """
+    tasks: list[Callable[[], None]] = [partial(_sweep, service, batch_id)]
+    if exports:
+        tasks.append(partial(_make_exports, service))
     if url := service.settings.broker_url:
         from cyclescout.app.workers.broker import Broker
 
@@ -53,6 +62,20 @@ def _work_locally(service: Service, batch_id: str | None) -> None:
                 service.wait_for_change(seen, _POLL_S)
 
 
+def _make_exports(service: Service) -> None:
+    """Beside the other jobs, which may take hours. Its child process lives only while exports are waiting."""
+    while not service.stopping.is_set():
+        seen = service.change_count
+        with _surviving():
+            with service.reading() as session:
+                is_wanted = has_queued_export(session)
+            if is_wanted:
+                with closing(Worker(service, exports=True)) as worker:
+                    while worker.run_next_job():
+                        pass
+        service.wait_for_change(seen, _POLL_S)
+
+
 def _dispatch(service: Service, top_up: Callable[[int], None]) -> None:
     # No request waits for the broker, so jobs are accepted even while it is down.
     while not service.stopping.wait(_DISPATCH_GAP_S):
@@ -64,11 +87,16 @@ def _dispatch(service: Service, top_up: Callable[[int], None]) -> None:
         service.wait_for_change(seen, _POLL_S)
 
 
-def _sweep(service: Service) -> None:
+def _sweep(service: Service, batch_id: str | None) -> None:
     while True:
         with _surviving():
             with service.writing() as session:
                 reclaimed = reclaim_expired(session)
+                if batch_id is None:
+                    adopt_batches(session)
+                elif not service.settings.broker_url:
+                    attend_batch(session, batch_id=batch_id, lease_s=service.settings.lease_s)
+                drop_old_exports(session)
                 drop_old_entries(session)
             for job_id in reclaimed:
                 with logging_for(job_id):

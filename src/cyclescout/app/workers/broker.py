@@ -5,6 +5,7 @@ harm, and `Broker.top_up` makes good any that were lost by counting.
 """
 
 import os
+import signal
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote, urlsplit
@@ -82,6 +83,9 @@ class Broker:
 
         self.celery.task(name=TASK, shared=False)(task)
         signals.setup_logging.connect(lambda **_: None, weak=False)
+        # Away from a terminal, Celery takes SIGHUP for an order to restart.
+        hangup = signal.getsignal(signal.SIGHUP)
+        signals.worker_ready.connect(lambda **_: signal.signal(signal.SIGHUP, hangup), weak=False)
         signals.worker_shutting_down.connect(shut_down, weak=False)
         alone = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
         worker = self.celery.Worker(pool_cls="solo", concurrency=1, quiet=True, **alone)
@@ -111,4 +115,6 @@ def _read_url(url: str) -> tuple[str, dict[str, Any]]:
         tls["ssl_cert_reqs"] = tls.get("ssl_cert_reqs", "required").lower().removeprefix("cert_")
         if tls["ssl_cert_reqs"] not in ("required", "optional", "none"):
             raise InputError("In CYCLESCOUT_BROKER_URL, ssl_cert_reqs is required, optional or none.")
+        # Stated, since the Redis client's default has changed before.
+        tls.setdefault("ssl_check_hostname", tls["ssl_cert_reqs"] != "none")
     return plain_url, tls

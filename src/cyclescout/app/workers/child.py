@@ -1,17 +1,20 @@
 """The process in which jobs compute. A crash in native code ends it alone, and killing it stops any native call."""
 
+import gc
 import logging
 import os
 import signal
 import subprocess
 import sys
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection, Pipe
 from queue import SimpleQueue
 from threading import Lock, Thread
 
 from cyclescout.app.errors import StorageError
+from cyclescout.app.leaders import StageLeader, stage_leaders
 from cyclescout.app.logs import configure_logging, logging_for
 from cyclescout.app.settings import Settings
 from cyclescout.app.storage.database import Database
@@ -20,6 +23,7 @@ from cyclescout.app.storage.leases import Lease
 from cyclescout.app.storage.specs import SPEC
 from cyclescout.app.workers.work import Save, perform
 from cyclescout.common.errors import CyclescoutError
+from cyclescout.explorer.results import Row
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +48,7 @@ class Interrupted:
     reason: str
 
 
-Outcome = Succeeded | Failed | Interrupted
+JobEnding = Succeeded | Failed | Interrupted
 
 
 class Child:
@@ -72,7 +76,7 @@ class Child:
         self.job_count += 1
         self._send(lease)
 
-    def receive(self, timeout_s: float) -> JobProgress | Outcome | None:
+    def receive(self, timeout_s: float) -> JobProgress | JobEnding | None:
         try:
             return self._pipe.recv() if self._pipe.poll(timeout_s) else None
         except (EOFError, OSError):
@@ -95,8 +99,28 @@ class Child:
             self._pipe.send(message)
 
 
+class _Reporter:
+    """Each message is the job's whole progress, since the worker stores only the latest."""
+
+    def __init__(self, send: Callable[[JobProgress], None]) -> None:
+        self._send = send
+        # Leaders come before any step where all is found in the caches.
+        self._step = JobProgress("rank", 0, 1)
+        self._leaders: tuple[StageLeader, ...] = ()
+
+    def step(self, phase: str, done: int, total: int) -> None:
+        self._step = JobProgress(phase, done, total)
+        self._send(replace(self._step, leaders=self._leaders))
+
+    def show_leaders(self, rows: Mapping[str, Row]) -> None:
+        self._leaders = stage_leaders(rows)
+        self._send(replace(self._step, leaders=self._leaders))
+
+
 def serve_jobs(descriptor: int) -> None:
     configure_logging()
+    # As in a command: what a job builds lives until the job ends.
+    gc.set_threshold(200_000, 20, 20)
     os.set_inheritable(descriptor, False)
     pipe, sending = Connection(descriptor), Lock()
     inbox: SimpleQueue[Settings | Lease] = SimpleQueue()
@@ -109,7 +133,7 @@ def serve_jobs(descriptor: int) -> None:
             # The worker is gone, so nobody would store what is being computed.
             os.killpg(0, signal.SIGKILL)
 
-    def send(message: JobProgress | Outcome) -> None:
+    def send(message: JobProgress | JobEnding) -> None:
         with sending:
             pipe.send(message)
 
@@ -121,7 +145,8 @@ def serve_jobs(descriptor: int) -> None:
         with logging_for(lease.job_id):
             try:
                 spec = SPEC.unpack(lease.packed_spec)
-                send(Succeeded(perform(lease.job_id, spec, database, lambda *step: send(JobProgress(*step)))))
+                reporter = _Reporter(send)
+                send(Succeeded(perform(lease.job_id, spec, database, reporter.step, reporter.show_leaders)))
             except StorageError as error:
                 logger.warning("%s", error)
                 send(Interrupted("The database could not be reached."))

@@ -5,55 +5,52 @@ from functools import partial
 
 from sqlalchemy.orm import Session
 
+from cyclescout.app.reports import firmware
 from cyclescout.app.service.checks import simulated_target
+from cyclescout.app.service.kinds import KINDS, JobContext
 from cyclescout.app.storage.cache import DatabaseCache
 from cyclescout.app.storage.calibrations import save_calibration
 from cyclescout.app.storage.database import Database
-from cyclescout.app.storage.explorations import save_result
+from cyclescout.app.storage.explorations import load_exploration
+from cyclescout.app.storage.exports import ExportedFile, save_export, save_refusal
 from cyclescout.app.storage.jobs import job_row
 from cyclescout.app.storage.simulations import save_simulation
-from cyclescout.app.storage.specs import CalibrationSpec, ExplorationSpec, SimulationSpec, Spec, StudySpec
-from cyclescout.app.storage.studies import save_study_result
+from cyclescout.app.storage.specs import CalibrationSpec, ExportSpec, MeasurementSpec, SimulationSpec, Spec
+from cyclescout.app.storage.uploads import load_upload
+from cyclescout.common.errors import InputError
 from cyclescout.common.progress import Progress
-from cyclescout.explorer import Board, Exploration, SimulatedRow, explore, simulate
-from cyclescout.explorer.boards.calibration import BoardCalibrations
-from cyclescout.explorer.calibration import calibrate_space
-from cyclescout.explorer.exploration import build
+from cyclescout.explorer import SimulatedRow, simulate
+from cyclescout.explorer.pipeline.leaders import OnLeaders
+from cyclescout.explorer.platforms.kinds import platform_of
 from cyclescout.explorer.spaces import space_named
-from cyclescout.explorer.study import run_study
 from cyclescout.macromodels.model import Calibration
 
 Save = Callable[[Session], None]
 """Writes a result. It can be pickled, to pass from the child process to the worker that holds the lease."""
 
 
-def perform(job_id: str, spec: Spec, database: Database, progress: Progress) -> Save:
-    if isinstance(spec, ExplorationSpec):
-        return partial(save_result, job_id=job_id, result=run_exploration(spec, database, progress))
+def perform(
+    job_id: str, spec: Spec, database: Database, progress: Progress, on_leaders: OnLeaders | None = None
+) -> Save:
     if isinstance(spec, SimulationSpec):
         return partial(save_simulation, job_id=job_id, spec=spec, result=_run_simulation(spec, progress))
-    if isinstance(spec, StudySpec):
-        result = run_study(spec.targets, spec.baseline, spec.options, progress=progress)
-        return partial(save_study_result, job_id=job_id, result=result)
-    return partial(_name_calibration, job_id=job_id, calibration_id=run_calibration(spec, database, progress).id)
+    if isinstance(spec, ExportSpec):
+        return _run_export(job_id, spec, database)
+    keep = partial(_keep_calibration, database, spec.subject.target)
+    if isinstance(spec, CalibrationSpec):
+        keep(calibration := compute_calibration(spec, database, progress))
+        return partial(_name_calibration, job_id=job_id, calibration_id=calibration.id)
+    if isinstance(spec, MeasurementSpec):
+        with database.transaction() as session:
+            spec = spec.model_copy(update={"elf": load_upload(session, job_id=job_id)})
+    kind = KINDS[spec.kind]
+    result = kind.compute(spec, JobContext(DatabaseCache(database), progress, keep, on_leaders))
+    return partial(kind.stored.save, job_id=job_id, result=result)
 
 
-def run_exploration(spec: ExplorationSpec, database: Database, progress: Progress) -> Exploration:
-    """Its calibrations are stored on the way."""
-    keep = partial(_keep_calibration, database, spec.target.name)
-    cache = DatabaseCache(database)
-    return explore(spec.workload, spec.target, spec.options, cache=cache, progress=progress, on_calibration=keep)
-
-
-def run_calibration(spec: CalibrationSpec, database: Database, progress: Progress) -> Calibration:
+def compute_calibration(spec: CalibrationSpec, database: Database, progress: Progress) -> Calibration:
     space, cache = space_named(spec.space), DatabaseCache(database)
-    if isinstance(spec.target, Board):
-        calibration = BoardCalibrations(spec.target, cache, progress).nearest(space, spec.bits)
-    else:
-        simulator = build(spec.target, progress, [space.part])
-        calibration = calibrate_space(space, simulator, spec.bits, cache=cache, progress=progress)
-    _keep_calibration(database, spec.target.name, calibration)
-    return calibration
+    return platform_of(spec.target).calibration(space, spec.wanted_set, cache, progress)
 
 
 def _run_simulation(spec: SimulationSpec, progress: Progress) -> SimulatedRow:
@@ -61,6 +58,17 @@ def _run_simulation(spec: SimulationSpec, progress: Progress) -> SimulatedRow:
     explored = spec.exploration
     target = simulated_target(explored.target)
     return simulate(explored.workload, target, spec.stage, spec.config, explored.options, test_constant_time=True)
+
+
+def _run_export(job_id: str, spec: ExportSpec, database: Database) -> Save:
+    try:
+        with database.transaction() as session:
+            stored = load_exploration(session, exploration_id=spec.exploration_id)
+        bundle = firmware.bundle_of(stored, spec.choice, "allow_undeployable=true", "allow_over_limits=true")
+        report = firmware.as_report(stored, bundle)
+    except InputError as error:
+        return partial(save_refusal, job_id=job_id, reason=str(error))
+    return partial(save_export, job_id=job_id, file=ExportedFile(report.file_name, report.content))
 
 
 def _keep_calibration(database: Database, target: str, calibration: Calibration) -> None:

@@ -13,7 +13,7 @@ from cyclescout.app.service.context import Service
 from cyclescout.app.storage import leases
 from cyclescout.app.storage.jobs import JobProgress
 from cyclescout.app.storage.leases import Lease
-from cyclescout.app.workers.child import Child, Failed, Interrupted, Outcome, Succeeded, failure_from
+from cyclescout.app.workers.child import Child, Failed, Interrupted, JobEnding, Succeeded, failure_from
 
 logger = logging.getLogger(__name__)
 
@@ -26,11 +26,11 @@ _JOBS_PER_CHILD = 200
 class Worker:
     """Runs one job at a time, on all the cores that it may use."""
 
-    def __init__(self, service: Service, batch_id: str | None = None) -> None:
-        """With `batch_id`, it takes only that batch's members."""
+    def __init__(self, service: Service, batch_id: str | None = None, *, exports: bool = False) -> None:
+        """With `batch_id`, it takes only that batch's members. With `exports` it takes C exports, and nothing else."""
         self._service = service
         self._settings = service.settings
-        self._batch_id = batch_id
+        self._claim = partial(leases.claim_next, lease_s=self._settings.lease_s, batch_id=batch_id, exports=exports)
         self._child = Child(self._settings)
 
     def run_next_job(self) -> bool:
@@ -39,7 +39,7 @@ class Worker:
             return False
         try:
             with self._service.database.transaction(writing=True) as session:
-                lease = leases.claim_next(session, lease_s=self._settings.lease_s, batch_id=self._batch_id)
+                lease = self._claim(session)
         except StorageError as error:
             logger.warning("%s", error)
             return False
@@ -71,7 +71,7 @@ class Worker:
             self._child.kill()
             self._child = Child(self._settings)
 
-    def _watch(self, lease: Lease) -> Outcome | None:
+    def _watch(self, lease: Lease) -> JobEnding | None:
         """None if the job was stopped."""
         started = last_beat = monotonic()
         progress = None
@@ -100,7 +100,7 @@ class Worker:
             logger.warning("%s", error)
             return True
 
-    def _conclude(self, lease: Lease, outcome: Outcome) -> None:
+    def _conclude(self, lease: Lease, outcome: JobEnding) -> None:
         patience_s = self._settings.lease_s
         if isinstance(outcome, Succeeded):
             try:

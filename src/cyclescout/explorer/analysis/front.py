@@ -9,7 +9,7 @@ def pareto_front(rows: Iterable[Row], cost: Callable[[Row], float | None]) -> li
     """Fastest first. Of rows that tie on both, the first stands for all; one without the cost is left out."""
     costed = [(row.cycles, value, row) for row in rows if (value := cost(row)) is not None]
     front, least = [], float("inf")
-    for _, value, row in sorted(costed, key=lambda each: each[:2]):
+    for _, value, row in sorted(costed, key=lambda costs: costs[:2]):
         if value < least:
             front.append(row)
             least = value

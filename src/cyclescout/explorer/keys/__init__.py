@@ -1,40 +1,41 @@
-"""RSA keys and Diffie-Hellman groups: the user's own, and seeded ones that stand in for them."""
+"""The user's keys and chains, and the containers that they come in. The families declare the kinds of key."""
 
 from cyclescout.explorer.keys.chain import Chain, ChainLink
-from cyclescout.explorer.keys.dh import FFDHE_BITS, DhGroup, ffdhe_group
-from cyclescout.explorer.keys.numbers import MAX_MODULUS_BITS, MIN_MODULUS_BITS
+from cyclescout.explorer.keys.kinds import AnyKey, Key, KeyKind, KeyShape, PrivateKey, stand_in_key
+from cyclescout.explorer.keys.own import KeySet, keys_in, with_key
 from cyclescout.explorer.keys.reading import (
     MAX_KEY_BYTES,
-    Key,
     KeyReading,
     inspect_key,
     read_chain,
+    read_chain_files,
     read_key,
     read_key_file,
+    read_keys,
+    read_private_keys,
     read_real_key,
 )
-from cyclescout.explorer.keys.rsa import RsaKeyShape, RsaPrivateKey, RsaPublicKey
-from cyclescout.explorer.keys.seeded import seeded_rsa_key, stand_in_key
 
 __all__ = [
-    "FFDHE_BITS",
     "MAX_KEY_BYTES",
-    "MAX_MODULUS_BITS",
-    "MIN_MODULUS_BITS",
+    "AnyKey",
     "Chain",
     "ChainLink",
-    "DhGroup",
     "Key",
+    "KeyKind",
     "KeyReading",
-    "RsaKeyShape",
-    "RsaPrivateKey",
-    "RsaPublicKey",
-    "ffdhe_group",
+    "KeySet",
+    "KeyShape",
+    "PrivateKey",
     "inspect_key",
+    "keys_in",
     "read_chain",
+    "read_chain_files",
     "read_key",
     "read_key_file",
+    "read_keys",
+    "read_private_keys",
     "read_real_key",
-    "seeded_rsa_key",
     "stand_in_key",
+    "with_key",
 ]

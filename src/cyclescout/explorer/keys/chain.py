@@ -4,40 +4,57 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from cyclescout.common.documents import Document, Prose
-from cyclescout.explorer.keys.numbers import MAX_MODULUS_BITS, MIN_MODULUS_BITS
-from cyclescout.explorer.keys.rsa import USUAL_EXPONENT, RsaPublicKey
+from cyclescout.common.documents import MAX_DOCUMENT_BYTES, Document, Name, Prose
+from cyclescout.explorer.keys.kinds import AnyKey, Key, key_kinds
 
 MAX_OBJECTS = 32
 """How many keys and certificates one file may hold."""
 
+_Length = Annotated[int, Field(ge=1, le=MAX_DOCUMENT_BYTES)]
+
 
 class ChainLink(Document):
-    """One signature to verify: the issuer's, on the subject's certificate."""
+    """One signature to verify: the issuer's, on the subject's certificate.
+
+    A result of version 0.1.0 has no scheme, hash or lengths.
+    """
 
     subject: Prose
     issuer: Prose
     algorithm: Prose = "RSA"
-    key: RsaPublicKey | None = None
-    """The issuer's key, if it is RSA and the issuer's certificate was there."""
-    assumed_bits: Annotated[int, Field(ge=MIN_MODULUS_BITS, le=MAX_MODULUS_BITS)] | None = None
-    """Without that certificate, the size that the length of an RSA signature implies."""
+    """That of the issuer's key."""
+    key: AnyKey | None = None
+    """The issuer's key, if its certificate was there and a family has its kind."""
+    assumed_bits: int | None = None
+    """Without that certificate, the size that the length of the signature implies."""
+    scheme: Name | None = None
+    """Such as `rsa-pss` or `ecdsa`."""
+    hash: Name | None = None
+    """Such as `sha256`. None where the scheme leaves no choice."""
+    signed_bytes: _Length | None = None
+    signature_bytes: _Length | None = None
+    certificate_bytes: _Length | None = None
+    """The subject's certificate, in DER."""
+
+    @property
+    def signer(self) -> Key | None:
+        """The issuer's key, or the shape that is assumed for it. None where the signature cannot be counted."""
+        if self.assumed_bits is None:
+            return self.key
+        return next((kind.shape_of(self.assumed_bits) for kind in key_kinds() if kind.title == self.algorithm), None)
 
     @property
     def bits(self) -> int | None:
-        """None where the signature is not RSA."""
         return self.key.bits if self.key else self.assumed_bits
 
     @property
     def exponent(self) -> int | None:
-        if self.key:
-            return self.key.exponent
-        return USUAL_EXPONENT if self.assumed_bits else None
+        return getattr(self.signer, "exponent", None)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if (self.key is not None) + (self.assumed_bits is not None) != (self.algorithm == "RSA"):
-            raise ValueError("an RSA link has either a key or assumed_bits, and any other link has neither")
+        if self.assumed_bits is not None and (self.key or not self.signer):
+            raise ValueError("assumed_bits is only for a link of a known algorithm that has no key")
         return self
 
 
@@ -45,23 +62,26 @@ class Chain(Document):
     subject: Prose
     """The leaf's name."""
     algorithm: Prose = "RSA"
-    key: RsaPublicKey | None = None
-    """The leaf's key, if it is RSA."""
+    key: AnyKey | None = None
+    """The leaf's key, if a family has its kind."""
     links: Annotated[tuple[ChainLink, ...], Field(max_length=MAX_OBJECTS)] = ()
     """From the leaf upwards. A self-signed root is trusted as it stands, so its own signature is not among them."""
     unused: Annotated[tuple[Prose, ...], Field(max_length=MAX_OBJECTS)] = ()
     """The names of certificates that came with the chain but are not on the leaf's path."""
+    certificate_bytes: _Length | None = None
+    """The leaf's certificate, in DER. It is sent even if it is self-signed, and so is in no link."""
 
     @property
     def notes(self) -> list[str]:
         """What is assumed or left out, to be shown with any figure that rests on this chain."""
         notes = [] if self.key else [f"The key of {self.subject} is {self.algorithm}, which is not counted."]
         for link in self.links:
-            if link.bits is None:
+            if link.signer is None:
                 notes.append(f"The signature on {link.subject} is {link.algorithm}, which is not counted.")
             elif link.key is None:
+                exponent = f", and the exponent {link.exponent}" if link.exponent else ""
                 notes.append(
                     f"The certificate of {link.issuer} is absent: its key is assumed to have {link.bits} bits, "
-                    f"as its signature does, and the exponent {link.exponent}."
+                    f"as its signature does{exponent}."
                 )
         return notes + [f"The certificate of {name} is not on the leaf's path, and is unused." for name in self.unused]

@@ -1,46 +1,34 @@
 """The spaces that a stage can name, and their configurations by name."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from cyclescout.common.errors import InputError, suggestion, unknown_name
+from cyclescout.common.errors import InputError, suggestion
+from cyclescout.explorer.registry import FAMILIES, family_of, find_family
 from cyclescout.explorer.spaces.listing import all_configurations
-from cyclescout.explorer.spaces.modern import Modern
-from cyclescout.explorer.spaces.rsa_blocks import RsaBlocks
 from cyclescout.explorer.spaces.space import Configuration, Space
-
-_PUBLIC_KEY: dict[str, Space] = {space.name: space for space in (RsaBlocks(), Modern())}
-
-
-@cache
-def _all_spaces() -> dict[str, Space]:
-    from cyclescout.explorer.spaces.symmetric import symmetric_spaces
-    from cyclescout.explorer.spaces.tls_records import TlsRecords
-
-    others: tuple[Space, ...] = (*symmetric_spaces(), TlsRecords())
-    return _PUBLIC_KEY | {space.name: space for space in others}
 
 
 class _Spaces(Mapping[str, Space]):
-    """Those of ciphers and hashes take a while to declare, so they wait until one is asked for."""
+    """A family takes a while to import, so it waits until one of its spaces is asked for."""
 
     def __getitem__(self, name: str) -> Space:
-        return _PUBLIC_KEY.get(name) or _all_spaces()[name]
+        if family := find_family(name):
+            return family.spaces[name]
+        raise KeyError(name)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(_all_spaces())
+        return (name for family in FAMILIES for name in family.spaces)
 
     def __len__(self) -> int:
-        return len(_all_spaces())
+        return sum(len(family.spaces) for family in FAMILIES)
 
 
 SPACES: Mapping[str, Space] = _Spaces()
 
 
 def space_named(name: str) -> Space:
-    if name not in SPACES:
-        raise unknown_name("space", name, SPACES)
-    return SPACES[name]
+    return family_of(name).spaces[name]
 
 
 def configuration_named(space: Space, name: str) -> Configuration:
@@ -55,7 +43,7 @@ def configuration_named(space: Space, name: str) -> Configuration:
     return found
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def _by_name(space_name: str) -> dict[str, Configuration]:
     every = all_configurations(SPACES[space_name])
-    return {each.program: each for each in reversed(every)} | {each.config: each for each in every}
+    return {listed.program: listed for listed in reversed(every)} | {listed.config: listed for listed in every}

@@ -11,13 +11,13 @@ def configurations(space: Space, chosen: Mapping[str, Sequence[Value]]) -> list[
     found: list[dict[str, Value]] = [{}]
     for axis in space.axes:
         wanted = {axis.value_named(value) for value in chosen.get(axis.name, ())}
-        values = [each.value for each in axis.choices if (each.value in wanted if wanted else each.by_default)]
+        values = [choice.value for choice in axis.choices if (choice.value in wanted if wanted else choice.by_default)]
         # Conflicts are dropped axis by axis, since most of a large space's combinations have one.
         extended = [begun | {axis.name: value} for begun in found for value in values]
-        found = [each for each in extended if not space.conflict(each)]
+        found = [values for values in extended if not space.conflict(values)]
         if not found:
             raise InputError(f"The chosen values do not go together: {space.conflict(extended[-1])}.")
-    return [space.configuration(each) for each in found]
+    return [space.configuration(values) for values in found]
 
 
 def all_configurations(space: Space) -> list[Configuration]:

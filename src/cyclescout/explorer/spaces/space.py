@@ -1,22 +1,41 @@
 """What a space declares. Nothing outside a space knows what its programs compute."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Annotated, Literal, Protocol, runtime_checkable
+from itertools import product
+from typing import Annotated, Literal, Protocol, Self, runtime_checkable
 
 from pydantic import Field, StrictBool, StrictInt, StrictStr
 
 from cyclescout.common.documents import Document, Name, Prose
-from cyclescout.common.errors import unknown_name
-from cyclescout.explorer.keys import Key, RsaPrivateKey
+from cyclescout.common.errors import InputError, unknown_name
+from cyclescout.explorer.keys import ChainLink, Key, PrivateKey
+from cyclescout.explorer.spaces.parameter_sets import ParameterSet
+from cyclescout.macromodels.recipe import Recipes
 from cyclescout.native.calls import Record, Run
-from cyclescout.native.library import Part
+from cyclescout.native.library import Build
 
 Value = StrictInt | StrictStr
 SettingValue = StrictBool | StrictInt | StrictStr
 Parameters = Mapping[str, Value]
 AxisChoices = Annotated[dict[str, Annotated[list[Value], Field(min_length=1, max_length=64)]], Field(max_length=64)]
 """For some axes, the values to explore in place of their defaults."""
+_SURVEY_SEED = -1
+"""No user can give it."""
+
+
+@dataclass(frozen=True, slots=True)
+class LookupTable:
+    """A table of equal blocks. Each look-up takes one entry of one block, and the blocks take turns."""
+
+    size_bytes: int
+    blocks: int
+    entries_per_block: int
+    lookups: int
+    scanned_by: str | None = None
+    """The routine whose loop makes the look-ups, if each reads its whole block to hide which entry it wants."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +84,8 @@ class Concern:
     prevents_deployment: bool = True
     is_avoidable: bool = False
     """True for an unsafe choice that other rows avoid: such rows are left out unless asked for. A weak key is none."""
+    is_secret_lookup: bool = False
+    """True for a table indexed by secrets, which `constant_time.concerns_on` lets pass on some targets."""
 
 
 class Placement(Document):
@@ -77,8 +98,10 @@ class Placement(Document):
     """The setting that says how many numbered copies of it there are."""
     takes: dict[str, str] = Field(default_factory=dict)
     """For some of its keys, the setting that gives the value."""
-    key_from: Literal["own", "peer", "chain"] = "own"
-    """The user's key, the leaf of the other party's chain, or each of that chain's issuers in turn."""
+    key_from: Literal["own", "peer", "chain", "seed"] = "own"
+    """The user's key, the leaf of the other party's chain, each of that chain's issuers in turn, or none of them."""
+    chosen_by: str | None = None
+    """For one of a stage's cases: the setting in `when` that chooses among them, unless a key does."""
 
     @property
     def wanted_values(self) -> dict[str, list[SettingValue]]:
@@ -95,8 +118,16 @@ class Stage(Placement, json_schema_extra={"additionalProperties": True}):
     """The parameters of the row that savings are counted against, where they differ from the space's own."""
 
     @property
+    def parameter_set(self) -> ParameterSet:
+        return ParameterSet(self.space)
+
+    @property
     def has_secret(self) -> bool:
         return True
+
+    def shortened(self) -> Self:
+        """With little data, but the same code and RAM, so that linking it is quick."""
+        return self
 
     @property
     def usual_parameters(self) -> Parameters:
@@ -109,38 +140,37 @@ class Stage(Placement, json_schema_extra={"additionalProperties": True}):
         return {}
 
 
-class Task(Protocol):
-    """A stage with its keys and data."""
+class Task(ABC):
+    """A stage with its keys and data. It makes them only when a run is asked for."""
 
-    @property
-    def data_bytes(self) -> int: ...
+    data_bytes: int
 
-    @property
-    def key_bits(self) -> int:
-        """The size that its calibration must reach."""
-        ...
-
-    def table(self, configuration: Configuration) -> Record:
-        """The constant table that selects the program's routines."""
-        ...
-
+    @abstractmethod
     def run(self, configuration: Configuration) -> Run:
         """The program on the stage's data, with the oracle's answer."""
-        ...
 
+    @abstractmethod
     def secret_runs(self, configuration: Configuration) -> Sequence[Run]:
         """Runs that differ only in their secrets, to test constant time with. None if there is nothing to test."""
-        ...
+
+    def table(self, configuration: Configuration) -> Record:
+        """The constant table that selects the program's routines. By default, the run's first record."""
+        return next(argument for argument in self.run(configuration).call.arguments if isinstance(argument, Record))
 
     def stored_bytes(self, configuration: Configuration) -> int:
         """Per-key constants that the program expects beside the key. They count as code."""
-        ...
+        return 0
+
+    def lookup_tables(self, configuration: Configuration) -> Sequence[LookupTable]:
+        """Its large tables in flash. Any other constant is taken to be read once."""
+        return ()
 
     def affinity(self, configuration: Configuration) -> tuple[float, Hashable]:
         """Equal for programs that pass through the same values. The number, a rough cost, starts long ones first."""
-        ...
+        return 0, None
 
-    def concerns(self, configuration: Configuration) -> Sequence[Concern]: ...
+    def concerns(self, configuration: Configuration) -> Sequence[Concern]:
+        return ()
 
 
 @runtime_checkable
@@ -160,52 +190,103 @@ class MessageTask(Protocol):
         ...
 
 
-class Space(Protocol):
-    @property
-    def name(self) -> str: ...
+class Space(ABC):
+    name: str
+    description: str
+    build: Build
+    axes: Sequence[Axis]
+    conventional: Parameters
+    stage_type: type[Stage] = Stage
+    declared_sets: Sequence[ParameterSet] = ()
+    """Those to offer for calibrations and benches, the usual one first. Without any it has one, of its own name."""
 
-    @property
-    def description(self) -> str: ...
+    @abstractmethod
+    def task(self, stage: Stage, seed: int, private_key: PrivateKey | None = None) -> Task:
+        """With `private_key`, it computes with that in place of a stand-in, and must not outlive the call."""
 
-    @property
-    def axes(self) -> Sequence[Axis]: ...
-
-    @property
-    def conventional(self) -> Parameters: ...
-
-    @property
-    def stage_type(self) -> type[Stage]: ...
-
-    @property
-    def default_key_bits(self) -> int: ...
-
-    @property
-    def part(self) -> Part:
-        """Of the library: `PUBLIC_KEY`, or some ciphers and hashes."""
-        ...
+    @abstractmethod
+    def recipes(self, capabilities: frozenset[str]) -> Recipes:
+        """For every routine of its build that such a target runs."""
 
     def conflict(self, parameters: Parameters) -> str | None:
         """Why these values select no program, if they do not. They may be those of the first axes only."""
-        ...
+        return None
 
-    def configuration(self, parameters: Parameters) -> Configuration: ...
+    def configuration(self, parameters: Parameters) -> Configuration:
+        """By default each is a program of its own, which any target runs."""
+        values = {axis.name: parameters[axis.name] for axis in self.axes}
+        config = "-".join(map(str, (self.name, *values.values())))
+        return Configuration(config, values, config)
 
     def objection(self, stage: Stage, configuration: Configuration) -> str | None:
         """Why the configuration cannot compute the stage, if it cannot."""
-        ...
+        return None
 
     def adjusted(self, stage: Stage, key_bits: int | None, data: bytes | None) -> Stage:
-        """The stage with another size of key or other data, where they are given."""
-        ...
+        """The stage with another size of key or other data, where they are given. A size that is fixed stays."""
+        if data is not None:
+            raise InputError(f"Stage {stage.name} computes on seeded data, and takes no input.")
+        return stage
 
     def keyed(self, stage: Stage, key: Key) -> Stage:
         """The stage with the user's key or group. Raises InputError for one that it cannot take."""
-        ...
+        raise InputError(f"Stage {stage.name} takes no key or group of yours.")
 
-    def task(self, stage: Stage, seed: int, private_key: RsaPrivateKey | None = None) -> Task:
-        """With `private_key`, it computes with that in place of a stand-in, and must not outlive the call."""
-        ...
+    def linked(self, stage: Stage, link: ChainLink) -> Stage:
+        """The stage for one signature of a chain. A space that needs the link's hash or lengths overrides this."""
+        if not link.signer:
+            raise InputError(f"Stage {stage.name} cannot verify the signature on {link.subject}.")
+        return self.keyed(stage, link.signer)
 
-    def survey(self, key_bits: int, capabilities: frozenset[str] = frozenset()) -> Sequence[Run]:
-        """Short runs that use every routine for such a target, at the sizes that keys of this length bring about."""
-        ...
+    @property
+    def parameter_sets(self) -> Sequence[ParameterSet]:
+        return self.declared_sets or (ParameterSet(self.name),)
+
+    def sized(self, key_bits: int) -> ParameterSet:
+        """Raises InputError for a size that it lacks. A space with more sizes than it declares overrides this."""
+        for declared in self.parameter_sets:
+            if declared.key_bits == key_bits:
+                return declared
+        names = ", ".join(declared.name for declared in self.parameter_sets)
+        raise InputError(f"The space {self.name} has no keys of {key_bits} bits. Its parameter sets: {names}.")
+
+    def parameter_set(self, wanted: str | int | None = None) -> ParameterSet:
+        """By its name or its size; the usual one by default."""
+        if not isinstance(wanted, str):
+            return self.parameter_sets[0] if wanted is None else self.sized(wanted)
+        name, known = wanted.strip().lower(), {declared.name: declared for declared in self.parameter_sets}
+        if name in known:
+            return known[name]
+        with suppress(ValueError, InputError):
+            if (found := self.sized(0 if name == self.name else int(name.rpartition("-")[2]))).name == name:
+                return found
+        raise unknown_name(f"parameter set of {self.name}", wanted, known)
+
+    def chosen_set(self, name: str | None, key_bits: int | None) -> ParameterSet:
+        """From the two options by which a user may choose one."""
+        if name is None:
+            return self.parameter_set(key_bits)
+        if key_bits not in (None, (named := self.parameter_set(name)).key_bits):
+            raise InputError(f"Give the parameter set {named.name} or the size of {key_bits} bits, not both.")
+        return named
+
+    def calibrated_set(self, stage: Stage) -> ParameterSet:
+        """The set whose calibration prices the stage. All keys and groups of one size share theirs."""
+        own = stage.parameter_set
+        return self.sized(own.key_bits) if own.key_bits else own
+
+    def survey_stages(self, parameter_set: ParameterSet) -> Sequence[Stage]:
+        """Short stages of that set which between them do all that the space can."""
+        return [self.stage_type(name="survey", space=self.name)]
+
+    def survey(self, parameter_set: ParameterSet, capabilities: frozenset[str] = frozenset()) -> Sequence[Run]:
+        """Runs that use every routine for such a target at the set's sizes. A large space picks fewer than all."""
+        names, values = [axis.name for axis in self.axes], ([one.value for one in axis.choices] for axis in self.axes)
+        combined = (dict(zip(names, combination, strict=True)) for combination in product(*values))
+        valid = (self.configuration(parameters) for parameters in combined if not self.conflict(parameters))
+        offered = {listed.program: listed for listed in valid if listed.needs <= capabilities}
+        runs = []
+        for stage in self.survey_stages(parameter_set):
+            task = self.task(stage, _SURVEY_SEED)
+            runs += [task.run(program) for program in offered.values() if not self.objection(stage, program)]
+        return runs

@@ -26,7 +26,7 @@ Found = Sequence[tuple[str, Finding]]
 
 def answer_of(focus: str, targets: Sequence[StudiedTarget], kernels: Sequence[KernelResult]) -> tuple[str, ...]:
     """About the target called `focus`. The first sentence can stand alone."""
-    target = next(each for each in targets if each.name == focus)
+    target = next(target for target in targets if target.name == focus)
     found = [(_in_a_sentence(kernel), kernel.on(focus)) for kernel in kernels]
     on_instructions = list(_on_instructions(target, found))
     parts = (
@@ -49,9 +49,11 @@ def _listed(words: Sequence[str], last: str = "and") -> str:
 
 
 def _on_instructions(target: StudiedTarget, found: Found) -> Iterator[str]:
-    gains = [(gain, title) for title, each in found for gain in each.gains if gain.instruction != ALL_INSTRUCTIONS]
+    gains = [
+        (gain, title) for title, finding in found for gain in finding.gains if gain.instruction != ALL_INSTRUCTIONS
+    ]
     helped: dict[str, list[str]] = {}
-    gains.sort(key=lambda each: -each[0].speed_up)
+    gains.sort(key=lambda titled: -titled[0].speed_up)
     for gain, title in gains:
         if gain.speed_up >= _WORTHWHILE:
             helped.setdefault(gain.instruction, []).append(f"{gain.speed_up:.2f}× on {title}")
@@ -65,8 +67,8 @@ def _on_instructions(target: StudiedTarget, found: Found) -> Iterator[str]:
         f"in simulation, {title} runs {best.speed_up:.2f}× as fast with it as without."
     )
     clauses = [
-        f"{name.upper()} buys {_listed(each[:_MAX_NAMED] + _others(len(each) - _MAX_NAMED))}."
-        for name, each in helped.items()
+        f"{name.upper()} buys {_listed(gains[:_MAX_NAMED] + _others(len(gains) - _MAX_NAMED))}."
+        for name, gains in helped.items()
     ]
     used = {gain.instruction for gain, _ in gains}
     if idle := [name.upper() for name in target.tried if name in used and name not in helped]:
@@ -81,11 +83,11 @@ def _others(count: int) -> list[str]:
 
 
 def _on_limits(focus: str, found: Found) -> str:
-    near = [title for title, each in found if each.limited_by == DEPENDENCES]
+    near = [title for title, finding in found if finding.limited_by == DEPENDENCES]
     by_limits: dict[str, list[tuple[str, Finding]]] = {}
-    for title, each in found:
-        if each.limited_by not in (None, DEPENDENCES):
-            by_limits.setdefault(_costliest_limits(each), []).append((title, each))
+    for title, finding in found:
+        if finding.limited_by not in (None, DEPENDENCES):
+            by_limits.setdefault(_costliest_limits(finding), []).append((title, finding))
     sentences = []
     if near:
         verb, whom = ("run", "them") if near[1:] else ("runs", "it")
@@ -94,22 +96,27 @@ def _on_limits(focus: str, found: Found) -> str:
             f"so only shorter chains of operations can do much for {whom}."
         )
     for limits, held in by_limits.items():
-        shares = _listed([f"{each.percent_of_dataflow:.0f} %" for _, each in held])
+        shares = _listed([f"{finding.percent_of_dataflow:.0f} %" for _, finding in held])
         speed = "that speed" if sentences else "the speed of a machine without limits"
         sentences.append(
             f"{_listed([title for title, _ in held])} {'reach' if held[1:] else 'reaches'} {shares} of {speed}, "
             f"held back most by {limits}."
         )
     return " ".join(
-        each[0].upper() + each[1:] if place else f"On {focus}, {each}" for place, each in enumerate(sentences)
+        sentence[0].upper() + sentence[1:] if place else f"On {focus}, {sentence}"
+        for place, sentence in enumerate(sentences)
     )
 
 
 def _costliest_limits(found: Finding) -> str:
     """Limits overlap, and one that is as tight as the tightest would take its place."""
-    most = max(each.cycles for each in found.bottlenecks)
+    most = max(bottleneck.cycles for bottleneck in found.bottlenecks)
     return _listed(
-        [_LIMIT_WORDS.get(each.limit, each.limit) for each in found.bottlenecks if each.cycles >= _AS_TIGHT * most]
+        [
+            _LIMIT_WORDS.get(bottleneck.limit, bottleneck.limit)
+            for bottleneck in found.bottlenecks
+            if bottleneck.cycles >= _AS_TIGHT * most
+        ]
     )
 
 
@@ -117,21 +124,21 @@ def _on_machines(targets: Sequence[StudiedTarget], kernels: Sequence[KernelResul
     baseline, *others = targets
     if not others:
         return ""
-    if means := [(each.name, each.mean_speed_up.geometric) for each in others if each.mean_speed_up]:
+    if means := [(target.name, target.mean_speed_up.geometric) for target in others if target.mean_speed_up]:
         count = sum(1 for kernel in kernels if kernel.data_bytes)
         subject, ratios = f"the {count} symmetric kernels run, as a geometric mean,", means
     else:
         subject = f"{_in_a_sentence(kernels[0])} runs"
-        ratios = [(each.name, kernels[0].on(each.name).speed_up) for each in others]
+        ratios = [(target.name, kernels[0].on(target.name).speed_up) for target in others]
     speeds = _listed([f"{ratio:.2f}× as fast on {name}" for name, ratio in ratios])
     return f"Cycle for cycle against {baseline.name}, {subject} {speeds}."
 
 
 def _on_prediction(found: Found) -> str:
     shares = [
-        (each.predictability.data_percent, title)
-        for title, each in found
-        if each.predictability and each.predictability.data_percent is not None
+        (finding.predictability.data_percent, title)
+        for title, finding in found
+        if finding.predictability and finding.predictability.data_percent is not None
     ]
     if not shares:
         return ""
@@ -150,7 +157,7 @@ def notes_on(cores: Sequence[Target]) -> tuple[str, ...]:
         "Every figure is simulated, and every run's output is checked against its oracle.",
         "Each machine runs the variant that is fastest on it, whether or not its timing hides secrets.",
         "Speed-ups compare cycles, not clocks or areas. An instruction that a target lacks gets its default cost.",
-        *[alpha] * bool(out_of_order),
+        *([alpha] if out_of_order else []),
         *named(
             [core for core in cores if core.out_of_order and core.out_of_order.start == "warm"],
             "caches and the branch predictor start warm, as they do for a kernel that is in steady use.",

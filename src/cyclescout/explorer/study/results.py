@@ -81,7 +81,7 @@ class Finding:
     @property
     def percents_of_dataflow(self) -> list[float | None]:
         """With each limit, and then with all."""
-        return [*(each.percent_of_dataflow for each in self.bottlenecks), self.percent_of_dataflow]
+        return [*(bottleneck.percent_of_dataflow for bottleneck in self.bottlenecks), self.percent_of_dataflow]
 
     def gain_of(self, instruction: str) -> Gain | None:
         return next((gain for gain in self.gains if gain.instruction == instruction), None)

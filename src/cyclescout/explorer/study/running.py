@@ -43,26 +43,27 @@ def run_study(
 ) -> Study:
     """The baseline is studied as the targets are, and their speed-ups are counted against it."""
     start, options = perf_counter(), options or StudyOptions()
-    first, *others = (each if isinstance(each, Target) else load_target(each) for each in (baseline, *targets))
+    first, *others = (load_target(core) if isinstance(core, str | Path) else core for core in (baseline, *targets))
     cores = (first, *compared_targets(first, others))
-    trials = Trials(progress)
-    kernels = _Experiment(cores, trials).run([load_kernel(name, options) for name in options.kernels])
+    focus, trials = focus_of(first, cores[1:], options.about), Trials(progress)
+    loaded = [load_kernel(name, options) for name in options.kernels]
+    kernels = _Experiment(cores, trials).run(loaded)
     studied = tuple(_studied(core, first, kernels) for core in cores)
     return Study(
         basis="simulated",
-        answer=answer_of(focus_of(first, cores[1:]).name, studied, kernels),
+        answer=answer_of(focus.name, studied, kernels),
         baseline=first.name,
         targets=studied,
         kernels=kernels,
-        instruction_descriptions={name: each.summary or each.title for name, each in EXTENSIONS.items()},
+        instruction_descriptions={name: extension.summary or extension.title for name, extension in EXTENSIONS.items()},
         limit_descriptions={str(name): description for name, description in BOTTLENECKS.items()},
         notes=notes_on(cores),
         simulation_count=len(trials),
         study_s=perf_counter() - start,
         provenance=StudyProvenance(
             targets=tuple(core.model_dump(mode="json", exclude_none=True) for core in cores),
-            options=options.model_dump(mode="json"),
-            source_hash=source_hash(),
+            options=options.model_dump(mode="json", exclude_none=True),
+            source_hash=source_hash(kernel.build for kernel in loaded),
             compiler="; ".join(dict.fromkeys(compiler_for(core.instruction_set).version for core in cores)),
             cyclescout_version=version("cyclescout"),
         ),
@@ -92,12 +93,14 @@ class _Experiment:
 
     def run(self, kernels: Sequence[Kernel]) -> tuple[KernelResult, ...]:
         trials = self._trials
-        wanted = [trial for each in kernels for one in self._machines(each) for trial in trials.of_variants(each, one)]
+        wanted = [
+            trial for kernel in kernels for one in self._machines(kernel) for trial in trials.of_variants(kernel, one)
+        ]
         trials.build(wanted)
         trials.simulate("simulate", wanted)
         winners = [trials.fastest(kernel, Machine.of(core)) for kernel in kernels for core in self._cores]
         lifted = {winner: _with_limits_lifted(winner) for winner in winners}
-        trials.simulate("bottlenecks", (trial for each in lifted.values() for trial in each.values()))
+        trials.simulate("bottlenecks", (trial for by_limit in lifted.values() for trial in by_limit.values()))
         profiles = trials.profile(winner for winner in winners if _is_riscv(winner.machine.target))
 
         def finding(kernel: Kernel, core: Target) -> Finding:
@@ -147,7 +150,7 @@ class _Experiment:
         limited_by = None
         if dataflow:
             is_near = 100 * dataflow / fastest.cycles >= NEAR_DATAFLOW_PERCENT
-            limited_by = DEPENDENCES if is_near else max(bottlenecks, key=lambda each: each.cycles).limit
+            limited_by = DEPENDENCES if is_near else max(bottlenecks, key=lambda bottleneck: bottleneck.cycles).limit
 
         def speed_up_over(machine: Machine) -> float:
             return self._fastest(kernel, machine).cycles / fastest.cycles
@@ -160,7 +163,7 @@ class _Experiment:
             cycles_per_byte=kernel.data_bytes and fastest.cycles / kernel.data_bytes,
             speed_up=speed_up_over(self._baseline),
             speed_up_over_no_rotates=speed_up_over(self._no_rotates) if self._no_rotates else None,
-            gains=tuple(self._gain(kernel, *each) for each in self._without_and_with(kernel, core).items()),
+            gains=tuple(self._gain(kernel, *pair) for pair in self._without_and_with(kernel, core).items()),
             dataflow_cycles=dataflow,
             bottlenecks=bottlenecks,
             limited_by=limited_by,
@@ -191,8 +194,10 @@ def _studied(core: Target, baseline: Target, kernels: Sequence[KernelResult]) ->
         extensions=tuple(core.extensions),
         tried=_tried_on(core),
         held=tuple(sorted(_held_by(core, baseline))),
-        mean_speed_up=_mean([each.speed_up for each in findings]),
-        mean_speed_up_over_no_rotates=_mean([ratio for each in findings if (ratio := each.speed_up_over_no_rotates)]),
+        mean_speed_up=_mean([finding.speed_up for finding in findings]),
+        mean_speed_up_over_no_rotates=_mean(
+            [ratio for finding in findings if (ratio := finding.speed_up_over_no_rotates)]
+        ),
     )
 
 

@@ -53,8 +53,12 @@ class Trials:
     def of_variants(self, kernel: Kernel, machine: Machine) -> list[Trial]:
         """Each runs on the machine less the instructions that it does not use, so machines share builds and runs."""
         return [
-            Trial(kernel, each, self.with_extensions(machine, machine.extensions & (each.needs | kernel.compiled_in)))
-            for each in kernel.offered(machine.target.capabilities)
+            Trial(
+                kernel,
+                variant,
+                self.with_extensions(machine, machine.extensions & (variant.needs | kernel.compiled_in)),
+            )
+            for variant in kernel.offered(machine.target.capabilities)
         ]
 
     def fastest(self, kernel: Kernel, machine: Machine) -> Trial:
@@ -62,9 +66,9 @@ class Trials:
         return min(self.of_variants(kernel, machine), key=lambda trial: (self[trial].cycles, len(trial.variant.needs)))
 
     def build(self, trials: Iterable[Trial]) -> None:
-        pairs = dict.fromkeys((trial.machine, trial.kernel.part) for trial in trials)
-        builds = {(build_fingerprint(machine.target), part): (machine.target, part) for machine, part in pairs}
-        parallel_map(lambda each: library_image(*each), list(builds.values()), "build", self._progress)
+        pairs = dict.fromkeys((trial.machine, trial.kernel.build) for trial in trials)
+        builds = {(build_fingerprint(machine.target), build): (machine.target, build) for machine, build in pairs}
+        parallel_map(lambda wanted: library_image(*wanted), list(builds.values()), "build", self._progress)
 
     def simulate(self, phase: str, trials: Iterable[Trial]) -> None:
         """A wrong output raises MismatchError."""

@@ -1,7 +1,7 @@
 """Sweeps for architects: one target in many variants, what each costs, and where the winner changes."""
 
-from cyclescout.explorer.sweeps.curves import Outcome, Point, SweepPlan, SweepResult, summarise
+from cyclescout.explorer.sweeps.curves import Point, SweepPlan, SweepResult, SweptRun, summarise
 from cyclescout.explorer.sweeps.schema import Sweep
 from cyclescout.explorer.sweeps.variants import Variant, variants
 
-__all__ = ["Outcome", "Point", "Sweep", "SweepPlan", "SweepResult", "Variant", "summarise", "variants"]
+__all__ = ["Point", "Sweep", "SweepPlan", "SweepResult", "SweptRun", "Variant", "summarise", "variants"]

@@ -36,7 +36,7 @@ class SweepPlan:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SweptRun:
     """One exploration, with each stage's own winner."""
 
     id: str
@@ -51,7 +51,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class SweptDesign(Outcome):
+class SweptDesign(SweptRun):
     area: float | None
     is_efficient: bool | None
     """No other variant of its target is as small and as fast, and better in one. None without areas."""
@@ -84,15 +84,15 @@ class SweepResult:
     curves: list[Curve]
 
 
-def summarise(plan: SweepPlan, outcomes: Sequence[Outcome]) -> SweepResult:
-    """Steps that have no outcome are passed over."""
-    designs = [each for rivals in _grouped(outcomes, plan.steps) for each in _judged(plan, rivals)]
+def summarise(plan: SweepPlan, runs: Sequence[SweptRun]) -> SweepResult:
+    """Steps that have no run are passed over."""
+    designs = [design for rivals in _grouped(runs, plan.steps) for design in _judged(plan, rivals)]
     curves = []
     for title in plan.steps:
-        for group in _grouped(outcomes, [title]):
-            line = sorted(group, key=lambda outcome: plan.place_of(outcome.point, title))
+        for group in _grouped(runs, [title]):
+            line = sorted(group, key=lambda run: plan.place_of(run.point, title))
             at = _without(line[0].point, [title])
-            curves.append(Curve(title, at, [each.id for each in line], list(_changes(plan, title, line))))
+            curves.append(Curve(title, at, [run.id for run in line], list(_changes(plan, title, line))))
     return SweepResult(plan.area_unit, designs, curves)
 
 
@@ -100,30 +100,30 @@ def _without(point: Point, names: Collection[str]) -> Point:
     return {name: value for name, value in point.items() if name not in names}
 
 
-def _grouped(outcomes: Iterable[Outcome], varying: Collection[str]) -> Iterable[list[Outcome]]:
-    groups: dict[tuple[object, ...], list[Outcome]] = {}
-    for outcome in outcomes:
-        groups.setdefault(tuple(_without(outcome.point, varying).values()), []).append(outcome)
+def _grouped(runs: Iterable[SweptRun], varying: Collection[str]) -> Iterable[list[SweptRun]]:
+    groups: dict[tuple[object, ...], list[SweptRun]] = {}
+    for run in runs:
+        groups.setdefault(tuple(_without(run.point, varying).values()), []).append(run)
     return groups.values()
 
 
-def _judged(plan: SweepPlan, rivals: Sequence[Outcome]) -> Iterable[SweptDesign]:
+def _judged(plan: SweepPlan, rivals: Sequence[SweptRun]) -> Iterable[SweptDesign]:
     costs: Mapping[str, tuple[float, float]] = {
-        each.id: (plan.area_at(each.point) or 0, each.estimated_time_ms) for each in rivals
+        rival.id: (plan.area_at(rival.point) or 0, rival.estimated_time_ms) for rival in rivals
     }
-    for outcome in rivals:
-        own = area, time_ms = costs[outcome.id]
-        others = (costs[each.id] for each in rivals if each.fits)
-        is_beaten = not outcome.fits or any(each != own and each[0] <= area and each[1] <= time_ms for each in others)
+    for run in rivals:
+        own = area, time_ms = costs[run.id]
+        others = (costs[rival.id] for rival in rivals if rival.fits)
+        is_beaten = not run.fits or any(cost != own and cost[0] <= area and cost[1] <= time_ms for cost in others)
         has_area = bool(plan.areas)
         yield SweptDesign(
-            **vars(outcome), area=area if has_area else None, is_efficient=not is_beaten if has_area else None
+            **vars(run), area=area if has_area else None, is_efficient=not is_beaten if has_area else None
         )
 
 
-def _changes(plan: SweepPlan, title: str, line: Sequence[Outcome]) -> Iterable[WinnerChange]:
+def _changes(plan: SweepPlan, title: str, line: Sequence[SweptRun]) -> Iterable[WinnerChange]:
     for first, second in pairwise(line):
-        before, after = (plan.steps[title][plan.place_of(each.point, title)] for each in (first, second))
+        before, after = (plan.steps[title][plan.place_of(step.point, title)] for step in (first, second))
         for stage, winner in first.winners.items():
             if winner != second.winners[stage]:
                 yield WinnerChange(stage, before, after, winner, second.winners[stage])

@@ -6,11 +6,13 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from cyclescout.common.documents import Document, Name
+from cyclescout.common.quantities import BYTES, HERTZ
 
 MAX_STEPS = 256
 Setting = bool | int | float | str
 Area = Annotated[float, Field(strict=True, ge=0, le=1e15)]
 _FieldName = Annotated[str, Field(max_length=64, pattern=r"^\w+(\.\w+){0,2}$")]
+_SPACED_UNIT = re.compile(r"(?i)(?<=[0-9]) ([kmg](?:i?b|hz)?|bytes|hz)\b")
 
 
 def _as_list(given: Any) -> Any:
@@ -18,11 +20,12 @@ def _as_list(given: Any) -> Any:
 
 
 def _typed_values(given: Any) -> Any:
-    """Text such as "1..8, 16, 32" or "rv32i, rv32im"."""
+    """Text such as "1..8, 16, 32", "rv32i, rv32im" or "1K, 4K"."""
     if not isinstance(given, str):
         return given
     values: list[Setting] = []
-    for word in re.sub(r" ?\.\. ?", "..", " ".join(re.split(r"[\s,;]+", given))).split():
+    spaced = " ".join(re.split(r"[\s,;]+", given))
+    for word in _SPACED_UNIT.sub(r"\1", re.sub(r" ?\.\. ?", "..", spaced)).split():
         if span := re.fullmatch(r"([0-9]{1,12})(?:\.\.|[-–])([0-9]{1,12})", word):
             low, high = map(int, span.groups())
             if not 0 <= high - low < MAX_STEPS:
@@ -30,6 +33,8 @@ def _typed_values(given: Any) -> Any:
             values += range(low, high + 1)
         elif re.fullmatch(r"-?[0-9_]{0,15}[0-9](\.[0-9]{1,15})?", word):
             values.append(float(word) if "." in word else int(word))
+        elif word[-1].isalpha() and (amount := BYTES.parse(word) or HERTZ.parse(word)):
+            values.append(amount)
         else:
             values.append({"true": True, "false": False}.get(word.lower(), word))
     return values
@@ -99,5 +104,5 @@ def _dotted(table: dict[str, Any]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for key, value in table.items():
         inner = _dotted(value) if isinstance(value, dict) else None
-        found |= {key: value} if inner is None else {f"{key}.{name}": each for name, each in inner.items()}
+        found |= {key: value} if inner is None else {f"{key}.{name}": field for name, field in inner.items()}
     return found

@@ -57,7 +57,9 @@ def _changed(target: Target, steps: Mapping[str, Setting], fields: Mapping[str, 
     except InputError as error:
         raise InputError(f"With {step[:200]}: {error}") from None
     names = (f"{target.name} ({detail})" for detail in (step, ", ".join(map(str, steps.values()))))
-    name = next((each for each in names if len(each) <= _NAME_CHARACTERS), f"{target.name[:54]} (variant)")
+    name = next(
+        (candidate for candidate in names if len(candidate) <= _NAME_CHARACTERS), f"{target.name[:54]} (variant)"
+    )
     return with_fields(changed, {"name": name, "description": f"{target.name}, with {step}"[:2000]})
 
 

@@ -2,13 +2,16 @@
 
 from typing import Annotated, Self
 
-from pydantic import Field, StrictInt, model_validator
+from pydantic import Field, StrictBool, StrictInt, model_validator
 
-from cyclescout.common.documents import Document, Prose, parse_byte_count
+from cyclescout.common.documents import Document, Prose
 from cyclescout.common.errors import InputError, unknown_name
+from cyclescout.common.quantities import BITS, BYTES, COUNT
 from cyclescout.explorer.spaces.space import SettingValue, Value
 
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+_QUANTITIES = {"bytes": BYTES, "bits": BITS}
+"""By the last word of a setting's name."""
 
 
 class Setting(Document):
@@ -19,6 +22,8 @@ class Setting(Document):
     choices: Annotated[list[Value], Field(min_length=1, max_length=64)] | None = None
     minimum: StrictInt = 0
     maximum: StrictInt = 1 << 31
+    is_minor: StrictBool | None = None
+    """If so, a verdict names it only where the user has set it."""
 
     @model_validator(mode="after")
     def _allows_its_default(self) -> Self:
@@ -49,9 +54,7 @@ class Setting(Document):
             if text not in _TRUTH:
                 raise InputError(f"{name} is yes or no, not {text[:80]!r}.")
             return _TRUTH[text]
-        number = int(text) if text.isdecimal() and len(text) < 20 else None
-        if number is None and name.endswith("_bytes"):
-            number = parse_byte_count(text)
+        number = _QUANTITIES.get(name.rpartition("_")[2], COUNT).parse(text)
         if number is None or not self.minimum <= number <= self.maximum:
             raise InputError(f"{name} is a whole number from {self.values}, not {text[:80]!r}.")
         return number

@@ -1,14 +1,12 @@
 """The library's own entry point and table, for any space."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from cyclescout.export.definitions import Definitions
 from cyclescout.export.interfaces.interface import Interface
-from cyclescout.export.sources import includes_of
-from cyclescout.native.calls import Argument, Call, symbols_in
+from cyclescout.native.calls import Argument, Call, Record, symbols_in
 
 
 @dataclass(frozen=True)
@@ -19,6 +17,11 @@ class Case:
 
 
 class PlainInterface(Interface):
+    header_parts: tuple[str, ...] = ("include/plain.h.part",)
+    readme_parts: tuple[str, ...] = ("readme/plain.md.part",)
+    raw_constants: tuple[str, ...] = ()
+    """Those of the library that a caller of its entry point needs, if the headers have them."""
+
     def library_symbols(self) -> Iterator[str]:
         for call in (*self.run.prelude, self.run.call):
             yield call.routine
@@ -39,6 +42,10 @@ class PlainInterface(Interface):
 
     @property
     def workspace_bytes(self) -> int:
+        return self.raw_workspace_bytes
+
+    @property
+    def raw_workspace_bytes(self) -> int:
         return self.run.workspace.size_bytes if self.run.workspace else 0
 
     @property
@@ -47,7 +54,7 @@ class PlainInterface(Interface):
 
     @property
     def shared_templates(self) -> list[str]:
-        return []
+        return ["include/cyclescout_raw.h.j2"]
 
     @property
     def own_templates(self) -> Mapping[str, str]:
@@ -57,34 +64,25 @@ class PlainInterface(Interface):
             f"test/{self.prefix}case.c": "stages/plain_case.c.j2",
         }
 
-    @cached_property
-    def _header_texts(self) -> dict[str, str]:
-        """A header without a guard is the body of a variant, and declares nothing for others."""
-        guarded = re.compile(r"^#ifndef (\w+_H)\n#define \1$", re.MULTILINE)
-        return {path: text for path, text in self.library.items() if guarded.search(text)}
-
     @property
-    def headers(self) -> list[str]:
-        """Those that no other includes."""
-        inner = {each for path, text in self._header_texts.items() for each in includes_of(path, text)}
-        return [path for path in self._header_texts if path not in inner]
-
-    @property
-    def table_definitions(self) -> str:
-        definitions = Definitions("".join(self._header_texts.values()), self.prefix)
-        definitions.define(self.table, self.symbol, is_static=False)
-        return str(definitions)
+    def raw_declarations(self) -> list[str]:
+        """All that a caller of the library's entry point needs."""
+        routines = [call.routine for call in (*self.run.prelude, self.run.call)]
+        return self.declarations.needed_for((*routines, self.table.c_type, *self.raw_constants))
 
     @cached_property
     def case(self) -> Case:
         run = self.run
-        own_tables = (each for each in run.call.arguments if getattr(each, "c_type", None) == self.table.c_type)
-        known: dict[Argument, str] = dict.fromkeys(own_tables, f"&{self.symbol}")
+        records = (argument for argument in run.call.arguments if isinstance(argument, Record))
+        known: dict[Argument, str] = {
+            record: f"&{self.symbol}" for record in records if record.c_type == self.table.c_type
+        }
         known |= {run.output: "(void *)output", run.workspace: "(void *)cyclescout_memory"}
-        definitions = Definitions("".join(self._header_texts.values()), "given_", known)
+        definitions = Definitions(self.declarations, "given_", known)
 
         def statement(call: Call) -> str:
-            return f"{call.routine}({', '.join(definitions.expression(each, 'argument') for each in call.arguments)});"
+            arguments = (definitions.expression(argument, "argument") for argument in call.arguments)
+            return f"{call.routine}({', '.join(arguments)});"
 
         *prelude, call = map(statement, (*run.prelude, run.call))
         return Case(str(definitions), prelude, call)

@@ -76,12 +76,14 @@ class Extension:
     header: Path
 
     def fits(self, word_bytes: int) -> bool:
-        return any(each.fits(word_bytes) for each in self.instructions)
+        return any(instruction.fits(word_bytes) for instruction in self.instructions)
 
 
 def read_extensions(folder: Path) -> dict[str, Extension]:
     found = {path.stem: _read_extension(path) for path in sorted(folder.glob("*.h"))}
-    for one, other in combinations((each for extension in found.values() for each in extension.instructions), 2):
+    for one, other in combinations(
+        (instruction for extension in found.values() for instruction in extension.instructions), 2
+    ):
         if one.name == other.name or not (one.pattern ^ other.pattern) & one.mask & other.mask:
             places = f"{one.name} in {one.extension}.h and {other.name} in {other.extension}.h"
             raise BuildError(f"The instructions {places} share a name or an encoding.")
@@ -94,10 +96,12 @@ def _read_extension(header: Path) -> Extension:
     try:
         if not re.fullmatch(r"[a-z][a-z0-9_]*", header.stem):
             raise ValueError("expected a file name of small letters, digits and underscores")
-        shared = [each for arguments in _declarations("CS_EXTENSION", code) for each in arguments]
+        shared = [argument for arguments in _declarations("CS_EXTENSION", code) for argument in arguments]
         executed = {arguments[0] for arguments in _declarations("CS_EXECUTE", code)}
-        instructions = tuple(_instruction(header.stem, shared, each) for each in _declarations("CS_INSTRUCTION", code))
-        if not instructions or executed != {each.name for each in instructions}:
+        instructions = tuple(
+            _instruction(header.stem, shared, declaration) for declaration in _declarations("CS_INSTRUCTION", code)
+        )
+        if not instructions or executed != {instruction.name for instruction in instructions}:
             raise ValueError("expected one CS_INSTRUCTION or more, each with its CS_EXECUTE")
     except ValueError as error:
         raise BuildError(f"{header}: {error}.") from None
@@ -108,11 +112,11 @@ def _read_extension(header: Path) -> Extension:
 
 def _declarations(macro: str, code: str) -> Iterator[list[str]]:
     for arguments in re.findall(rf"^{macro}\(([^()]*)", code, re.MULTILINE):
-        yield [each.strip() for each in arguments.split(",")]
+        yield [argument.strip() for argument in arguments.split(",")]
 
 
 def _facts(stated: list[str]) -> dict[str, str]:
-    facts = {key.strip(): value.strip() for key, _, value in (each.partition("=") for each in stated)}
+    facts = {key.strip(): value.strip() for key, _, value in (setting.partition("=") for setting in stated)}
     for key, value in facts.items():
         if key not in _KEYS:
             raise ValueError(f"unknown fact {key!r}. Valid: {', '.join(_KEYS)}")
@@ -127,9 +131,9 @@ def _facts(stated: list[str]) -> dict[str, str]:
 def _instruction(extension: str, shared: list[str], arguments: list[str]) -> CustomInstruction:
     """An instruction's own facts go before those of its extension."""
     name, numbers = arguments[0], arguments[1:5]
-    if len(numbers) < 4 or not all(re.fullmatch(r"0x[0-9a-fA-F]+|0|[1-9][0-9]*", each) for each in numbers):
+    if len(numbers) < 4 or not all(re.fullmatch(r"0x[0-9a-fA-F]+|0|[1-9][0-9]*", number) for number in numbers):
         raise ValueError(f"{name}: expected its width, opcode, funct3 and funct7 as numbers")
-    width_bits, opcode, funct3, funct7 = (int(each, 0) for each in numbers)
+    width_bits, opcode, funct3, funct7 = (int(number, 0) for number in numbers)
     facts = _facts([*shared, *arguments[5:]])
     made = CustomInstruction(
         name=name,
@@ -150,11 +154,11 @@ def _instruction(extension: str, shared: list[str], arguments: list[str]) -> Cus
     if width_bits not in (32, 64):
         raise ValueError(f"{name}: expected a width of 32 or 64")
     if opcode not in CUSTOM_OPCODES:
-        raise ValueError(f"{name}: expected a custom opcode: {', '.join(f'{each:#04x}' for each in CUSTOM_OPCODES)}")
+        raise ValueError(f"{name}: expected a custom opcode: {', '.join(f'{known:#04x}' for known in CUSTOM_OPCODES)}")
     if funct3 > 7 or made.pattern & ~made.mask or made.constant_bits > (2 if "rs3" in made.reads + made.writes else 7):
         raise ValueError(f"{name}: funct3, funct7 and the constant do not fit in their fields")
     return made
 
 
 EXTENSIONS = read_extensions(EXTENSIONS_FOLDER)
-CUSTOM_INSTRUCTIONS = tuple(each for extension in EXTENSIONS.values() for each in extension.instructions)
+CUSTOM_INSTRUCTIONS = tuple(instruction for extension in EXTENSIONS.values() for instruction in extension.instructions)

@@ -6,6 +6,18 @@ from dataclasses import dataclass, field
 
 from cyclescout.native.isa.extensions import CustomInstruction
 
+BROADER_CLASSES = {
+    **dict.fromkeys(("alu_simple", "alu_shifted", "bit_field", "nop", "status"), "alu"),
+    **dict.fromkeys(("load_narrow", "atomic"), "load"),
+    **dict.fromkeys(("mulw", "muls"), "mul"),
+    "dsp_mul": "dsp",
+    "compare_branch": "branch",
+    "return": "jump_register",
+    "table_branch": "load_pc",
+    "barrier": "status",
+}
+"""The classes that need no cost of their own, each with the one whose cost it then takes."""
+
 
 @dataclass(frozen=True, slots=True)
 class Access:
@@ -21,6 +33,21 @@ class Access:
     """Of each word. Only RISC-V's decoder tells the sizes apart."""
     is_computed: bool = False
     """A custom instruction forms the address in its own way, from `base` and `index`."""
+    registers: tuple[int, ...] = field(default=(), compare=False)
+    """Those that it fills or stores, in the order of their words."""
+
+
+@dataclass(frozen=True, slots=True)
+class CounterUse:
+    """What a RISC-V instruction does with the count of cycles."""
+
+    result: int = 0
+    shift: int = 0
+    """32 for the upper half."""
+    is_written: bool = False
+    source: int = 0
+    constant: int = 0
+    """With `source`, the new value."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +58,7 @@ class Instruction:
     timing_class: str | None
     """The key of its cost in a target's `[timing]`; None for one that no target can time."""
     reads: int
-    """One bit a register, as is `writes`."""
+    """One bit a register, as are the other masks."""
     writes: int
     access: Access | None = None
     operands: tuple[int, int] | None = None
@@ -46,6 +73,13 @@ class Instruction:
     custom: CustomInstruction | None = None
     constant: int = 0
     """Of a custom instruction."""
+    accumulators: int = 0
+    """Among `reads`, those that it only adds to a product."""
+    shifted: int = 0
+    """Among `reads`, those that pass a shifter before the operation itself."""
+    goes_back: bool = False
+    """Of a conditional branch."""
+    counter: CounterUse | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +117,10 @@ class InstructionSet:
     """Decode code that stands at an address, as far as it is valid."""
     variable_pattern: re.Pattern[bytes]
     """Matches at least every division, and every instruction that guards others."""
+    size_at: Callable[[bytes, int], int]
+    """The bytes of the instruction at an offset."""
+    flags_mask: int = 0
+    """The bit that stands for the condition flags in an instruction's masks."""
 
     def find_variable(self, code: bytes) -> list[int]:
         """The offsets at which such instructions may stand, without decoding it all."""

@@ -1,4 +1,4 @@
-"""RV32I, with and without the M and C extensions; RV64IM; and the custom instructions on either."""
+"""RV32I, with and without M, A, C and bit manipulation; RV64IM; and the custom instructions on either."""
 
 import re
 from collections.abc import Callable
@@ -8,8 +8,18 @@ from functools import partial
 import capstone
 from unicorn import riscv_const, unicorn_const
 
+from cyclescout.native.isa.disassembler import disassembler_for
 from cyclescout.native.isa.extensions import CUSTOM_INSTRUCTIONS, CUSTOM_OPCODES, REGISTER_SHIFTS, CustomInstruction
-from cyclescout.native.isa.model import Access, Emulation, Instruction, InstructionSet, class_by_mnemonic, register_mask
+from cyclescout.native.isa.model import (
+    Access,
+    CounterUse,
+    Emulation,
+    Instruction,
+    InstructionSet,
+    class_by_mnemonic,
+    register_mask,
+)
+from cyclescout.native.isa.riscv_bits import bit_operation_in
 
 _MNEMONICS_BY_CLASS = {
     "alu": "add addi sub lui auipc and andi or ori xor xori slt slti sltu sltiu addw addiw subw "
@@ -24,11 +34,22 @@ _MNEMONICS_BY_CLASS = {
     "branch": "beq bne blt bltu bge bgeu c.beqz c.bnez",
     "jal": "jal c.j c.jal",
     "jalr": "jalr c.jr c.jalr",
+    "status": "csrrw csrrs csrrc csrrwi csrrsi csrrci",
+    "barrier": "fence fence.i fence.tso",
+    "atomic": "lr.w sc.w amoswap.w amoadd.w amoand.w amoor.w amoxor.w amomin.w amomax.w amominu.w amomaxu.w",
 }
+_CLASSES = (*_MNEMONICS_BY_CLASS, "bit_field")
 _CLASS_BY_MNEMONIC = class_by_mnemonic(_MNEMONICS_BY_CLASS)
 _M_CLASSES = ("mul", "mulh", "mulw", "div")
 _SIGNED = ("mulh", "div", "rem", "divw", "remw")
 _BYTES_BY_LETTER = {"b": 1, "h": 2, "w": 4, "d": 8}
+# mstatus, mie, mtvec, mscratch, mepc, mcause, mip and mhartid, which Unicorn keeps.
+_PLAIN_CSRS = (0x300, 0x304, 0x305, 0x340, 0x341, 0x342, 0x344, 0xF14)
+# mcycle and cycle with their upper halves, and Espressif's counter in machine and user mode.
+_SHIFT_BY_COUNTER = {0xB00: 0, 0xC00: 0, 0xB80: 32, 0xC80: 32, 0x7E2: 0, 0x802: 0}
+# mcounteren, mcountinhibit, and Espressif's. The counter always runs.
+_COUNTER_SWITCHES = (0x306, 0x320, 0x7E0, 0x7E1, 0x800, 0x801)
+_SYSTEM_OPCODE = 0x73
 _RA, _SP, _GP, _A0 = 1, 2, 3, 10
 # The opcode OP or OP-32, a funct3 of 4 to 7 and a funct7 of 1. A look-ahead finds matches that overlap.
 _DIVISION = re.compile(rb"(?=[\x33\xb3\x3b\xbb][\x40-\x7f\xc0-\xff].[\x02\x03])", re.DOTALL)
@@ -54,7 +75,9 @@ _FIELDS_BY_MNEMONICS: dict[str, tuple[tuple[Field, ...], tuple[Field, ...]]] = {
     "lwu ld addiw slliw srliw sraiw": ((_RS1,), (_RD,)),
     "addw subw sllw srlw sraw mulw divw divuw remw remuw": ((_RS1, _RS2), (_RD,)),
     "sb sh sw sd beq bne blt bltu bge bgeu": ((_RS1, _RS2), ()),
-    "lui auipc jal c.li c.lui": ((), (_RD,)),
+    "csrrw csrrs csrrc lr.w": ((_RS1,), (_RD,)),
+    _MNEMONICS_BY_CLASS["atomic"].removeprefix("lr.w"): ((_RS1, _RS2), (_RD,)),
+    "lui auipc jal c.li c.lui csrrwi csrrsi csrrci": ((), (_RD,)),
     "c.addi c.addi16sp c.slli": ((_RD,), (_RD,)),
     "c.addi4spn": ((_always(_SP),), (_C_LOW,)),
     "c.add": ((_RD, _C_RS2), (_RD,)),
@@ -85,14 +108,32 @@ def _offset(mnemonic: str, word: int) -> int:
     return (field ^ 0x800) - 0x800
 
 
+def counter_in(word: int) -> CounterUse | None:
+    """Setting or clearing single bits of the count is not understood."""
+    operation, has_constant, number, source = word >> 12 & 3, word >> 14 & 1, word >> 20, _RS1(word)
+    if word & 0x7F != _SYSTEM_OPCODE or not operation:
+        return None
+    if number in _COUNTER_SWITCHES:
+        return CounterUse()
+    is_written = operation == 1
+    if number not in _SHIFT_BY_COUNTER or (source and not is_written):
+        return None
+    operands = (0, source) if has_constant else (source, 0)
+    return CounterUse(_RD(word), _SHIFT_BY_COUNTER[number], is_written, *operands)
+
+
 def _standard(found: capstone.CsInsn, word_bytes: int) -> Instruction:
-    word, mnemonic = int.from_bytes(found.bytes, "little"), found.insn_name()
+    word, mnemonic = int.from_bytes(found.bytes, "little"), re.sub(r"\.(aq|rl).*", "", found.insn_name())
     kind = _CLASS_BY_MNEMONIC.get(mnemonic)
     reads, writes = ([field(word) for field in fields] for fields in _FIELDS.get(mnemonic, ((), ())))
-    access = None
+    access, counter = None, counter_in(word)
     if kind in ("load", "store"):
-        size_bytes = _BYTES_BY_LETTER[mnemonic.removeprefix("c.")[1]]
-        access = Access(kind == "store", reads[0], _offset(mnemonic, word), size_bytes=size_bytes)
+        size_bytes, moved = _BYTES_BY_LETTER[mnemonic.removeprefix("c.")[1]], (*reads[1:], *writes)
+        access = Access(kind == "store", reads[0], _offset(mnemonic, word), size_bytes=size_bytes, registers=moved)
+    elif kind == "atomic":
+        access = Access(mnemonic != "lr.w", reads[0], registers=tuple(writes))
+    elif kind == "status" and not counter and word >> 20 not in _PLAIN_CSRS:
+        kind, mnemonic = None, f"{mnemonic} {word >> 20:#x}"
     return Instruction(
         found.address,
         found.size,
@@ -106,6 +147,8 @@ def _standard(found: capstone.CsInsn, word_bytes: int) -> Instruction:
         is_signed=mnemonic in _SIGNED,
         is_call=kind in ("jal", "jalr") and any(writes),
         is_wide=word_bytes == 8 and kind in _M_CLASSES and not mnemonic.endswith("w"),
+        goes_back=kind == "branch" and bool(word >> (31 if found.size == 4 else 12) & 1),
+        counter=counter,
     )
 
 
@@ -113,7 +156,7 @@ def custom_in(word: int) -> CustomInstruction | None:
     """Whether or not a core of this width could have it."""
     if word & 0x7F not in CUSTOM_OPCODES:
         return None
-    return next((each for each in CUSTOM_INSTRUCTIONS if word & each.mask == each.pattern), None)
+    return next((custom for custom in CUSTOM_INSTRUCTIONS if word & custom.mask == custom.pattern), None)
 
 
 def _custom(custom: CustomInstruction, word: int, address: int) -> Instruction:
@@ -133,21 +176,34 @@ def _custom(custom: CustomInstruction, word: int, address: int) -> Instruction:
     )
 
 
+def _on_bits(mnemonic: str, source_count: int, word: int, address: int) -> Instruction:
+    reads = register_mask((_RS1(word), _RS2(word))[:source_count])
+    return Instruction(address, 4, mnemonic, "bit_field", reads & ~1, register_mask((_RD(word),)) & ~1)
+
+
 def _decode(mode: int, word_bytes: int, code: bytes, address: int) -> list[Instruction]:
-    disassembler = capstone.Cs(capstone.CS_ARCH_RISCV, mode)
+    disassembler = disassembler_for(capstone.CS_ARCH_RISCV, mode)
     decoded: list[Instruction] = []
     offset = 0
     while offset < len(code):
         word = int.from_bytes(code[offset : offset + 4], "little")
         if offset + 4 <= len(code) and (custom := custom_in(word)):
             decoded.append(_custom(custom, word, address + offset))
-        # Capstone stops at the next custom instruction.
-        elif standard := [_standard(each, word_bytes) for each in disassembler.disasm(code[offset:], address + offset)]:
+        elif offset + 4 <= len(code) and (operation := bit_operation_in(word)):
+            decoded.append(_on_bits(*operation, word, address + offset))
+        # Capstone stops at the next instruction of either kind.
+        elif standard := [
+            _standard(decoded, word_bytes) for decoded in disassembler.disasm(code[offset:], address + offset)
+        ]:
             decoded += standard
         else:
             break
         offset = decoded[-1].address + decoded[-1].size_bytes - address
     return decoded
+
+
+def _size_at(code: bytes, offset: int) -> int:
+    return 4 if code[offset] & 3 == 3 else 2
 
 
 _EMULATION = Emulation(
@@ -160,29 +216,35 @@ _EMULATION = Emulation(
     arguments=tuple(range(_A0, _A0 + 8)),
     global_pointer=_GP,
 )
-_CAPABILITIES_BY_EXTENSION = {"m": ("multiply", "long-multiply", "divide"), "c": ("compressed",)}
+_CAPABILITIES_BY_EXTENSION = {
+    "m": ("multiply", "long-multiply", "divide"),
+    "a": ("atomic",),
+    "c": ("compressed",),
+    "b": ("bit-manipulation",),
+}
 
 
 def _set(bits: int, letters: str) -> InstructionSet:
     name, is_64 = f"rv{bits}i{letters}", bits == 64
-    offered = ("riscv", *["64-bit"] * is_64, *(each for key in letters for each in _CAPABILITIES_BY_EXTENSION[key]))
-    lacked = (*_M_CLASSES * ("m" not in letters), *["mulw"] * (not is_64))
-    mode = (capstone.CS_MODE_RISCV64 if is_64 else capstone.CS_MODE_RISCV32) | capstone.CS_MODE_RISCVC * (
-        "c" in letters
-    )
+    offered = {"riscv"}.union(*(_CAPABILITIES_BY_EXTENSION[letter] for letter in letters), [f"{bits}-bit"])
+    lacked = {*(() if "m" in letters else _M_CLASSES), *(() if "a" in letters else ["atomic"])}
+    lacked |= {*(() if is_64 else ["mulw"]), *(() if "b" in letters else ["bit_field"])}
+    mode = capstone.CS_MODE_RISCV64 if is_64 else capstone.CS_MODE_RISCV32
+    mode |= capstone.CS_MODE_RISCVC if "c" in letters else 0
     return InstructionSet(
-        name=name,
+        name=name.replace("b", "b_zbkb"),
         family="riscv",
         clang_triple=f"riscv{bits}-unknown-elf",
-        compiler_flags=(f"-march={name}", "-mabi=lp64" if is_64 else "-mabi=ilp32"),
+        compiler_flags=(f"-march={name.replace('b', '_zba_zbb_zbkb_zbs')}", "-mabi=lp64" if is_64 else "-mabi=ilp32"),
         word_bytes=bits // 8,
         capabilities=frozenset(offered),
-        classes=tuple(kind for kind in _MNEMONICS_BY_CLASS if kind not in lacked),
-        family_classes=(*_MNEMONICS_BY_CLASS, *dict.fromkeys(each.timing_class for each in CUSTOM_INSTRUCTIONS)),
+        classes=tuple(kind for kind in _CLASSES if kind not in lacked),
+        family_classes=(*_CLASSES, *dict.fromkeys(custom.timing_class for custom in CUSTOM_INSTRUCTIONS)),
         emulation=replace(_EMULATION, mode=unicorn_const.UC_MODE_RISCV64) if is_64 else _EMULATION,
         decode=partial(_decode, mode, bits // 8),
         variable_pattern=_DIVISION,
+        size_at=_size_at,
     )
 
 
-SETS = (*(_set(32, letters) for letters in ("", "c", "m", "mc")), _set(64, "m"))
+SETS = (*(_set(32, letters) for letters in ("", "c", "m", "mc", "mac", "macb")), _set(64, "m"))

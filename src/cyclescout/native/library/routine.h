@@ -12,14 +12,11 @@
  * The sizes are up to three of its variables. The events are up to four names for what depends on the data, each
  * counted with CS_COUNT. Every branch that the sizes do not decide needs an event.
  *
- * Three other declarations let the host skip work; tracer/c/trace_hooks.h says how:
+ * Another declaration lets the host run equal work once. The spans are all that the routine reads or leaves:
  *
- *     CS_TRACE_KERNEL((sizes), (events), contract);    its result is plain arithmetic on its operands
- *     CS_TRACE_SHARED((sizes), (events), spans...);    the spans are all that it reads and all that it leaves
- *     CS_TRACE_POWER((events), power, spans...);       a shared routine whose result is a modular power; once it has
- *                                                      read its base, it says CS_TRACE_REST_OF_POWER
+ *     CS_TRACE_SHARED((sizes), (events), spans...);
  *
- * On a target, all of these compile to nothing.
+ * On a target, all of these compile to nothing. The tracer sets CS_TRACING, and brings its own definitions.
  */
 #ifndef CS_ROUTINE_H
 #define CS_ROUTINE_H
@@ -29,7 +26,12 @@
 #include <stdint.h>
 
 #ifdef __GNUC__
+#if defined(__thumb2__) || defined(__riscv_compressed)
+/* Its cycles depend on which instructions lie across two words. GCC ignores -falign-functions at -Os. */
+#define CS_ROUTINE __attribute__((noinline, aligned(4)))
+#else
 #define CS_ROUTINE __attribute__((noinline))
+#endif
 #define CS_INLINE static inline __attribute__((always_inline))
 #ifndef CS_UNROLL
 #define CS_UNROLL _Pragma("GCC unroll 4")
@@ -40,14 +42,9 @@
 #define CS_UNROLL
 #endif
 
-#ifdef CS_TRACING
-#include "trace_hooks.h"
-#else
+#ifndef CS_TRACING
 #define CS_TRACE(sizes, events) ((void)0)
-#define CS_TRACE_KERNEL(sizes, events, contract) ((void)0)
 #define CS_TRACE_SHARED(sizes, events, ...) ((void)0)
-#define CS_TRACE_POWER(events, power, ...) ((void)0)
-#define CS_TRACE_REST_OF_POWER() ((void)0)
 #define CS_COUNT(event, times) ((void)0)
 #endif
 

@@ -46,7 +46,7 @@ class Meter(Protocol):
 
     @property
     def fingerprint(self) -> str:
-        """A hash of all that its readings depend on."""
+        """A hash of all that its readings depend on, besides the source of the runs' build."""
         ...
 
     @property

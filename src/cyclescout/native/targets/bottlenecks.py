@@ -3,8 +3,11 @@
 from typing import Any, Literal
 
 from cyclescout.common.errors import InputError, unknown_name
+from cyclescout.native.targets.in_order import Pipeline
+from cyclescout.native.targets.memories import Flash, InstructionCache, Ram
 from cyclescout.native.targets.out_of_order import OutOfOrder, SboxCaches
-from cyclescout.native.targets.schema import Cost, Flash, Pipeline, Provenance, Ram, Target
+from cyclescout.native.targets.provenance import Provenance
+from cyclescout.native.targets.schema import Cost, Target
 
 Bottleneck = Literal["aliasing", "branches", "issue", "memory", "resources", "window"]
 
@@ -45,16 +48,18 @@ def dataflow_of(machine: Target, *put_back: Bottleneck) -> Target:
             "out_of_order": OutOfOrder(),
             "timing": timing,
             "pipeline": Pipeline(),
+            **dict.fromkeys(("forwarding", "pairing", "predictor", "assumed")),
             "flash": Flash(),
             "ram": Ram(),
+            "instruction_cache": InstructionCache(),
         }
     label = " + ".join(("dataflow", *put_back)) if len(put_back) < 2 else f"dataflow + {len(put_back)} limits"
+    exceptions = f", but for {', '.join(put_back)}" if put_back else ""
     return machine.model_copy(
         update={
             **changes,
             "name": f"{machine.name[:40]} ({label})",
-            "description": f"{machine.name} with its limits lifted"
-            + f", but for {', '.join(put_back)}" * bool(put_back),
+            "description": f"{machine.name} with its limits lifted{exceptions}",
             "provenance": Provenance(source=f"The instructions and latencies of {machine.name}."),
         }
     )

@@ -5,6 +5,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from cyclescout.common.documents import Document
+from cyclescout.common.quantities import BYTES, HERTZ
 
 
 def power_of_two(number: int) -> int:
@@ -15,13 +16,14 @@ def power_of_two(number: int) -> int:
 
 Cycles = Annotated[int, Field(strict=True, ge=1, le=1000)]
 Stall = Annotated[int, Field(strict=True, ge=0, le=1000)]
-LineBytes = Annotated[int, Field(strict=True, ge=4, le=256), AfterValidator(power_of_two)]
+Hertz = Annotated[int, Field(ge=1000, le=10**11), HERTZ]
+LineBytes = Annotated[int, Field(strict=True, ge=4, le=256), AfterValidator(power_of_two), BYTES]
 
 
 class Cache(Document):
     """It replaces the line used longest ago. On an in-order core it stands before every memory with wait states."""
 
-    size_bytes: Annotated[int, Field(strict=True, ge=0, le=1 << 20)] = 0
+    size_bytes: Annotated[int, Field(strict=True, ge=0, le=1 << 20), BYTES] = 0
     line_bytes: LineBytes = 16
     ways: Annotated[int, Field(strict=True, ge=1, le=1024)] | None = None
     """By default it is fully associative."""

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool
 
 from cyclescout.common.documents import Document
+from cyclescout.common.quantities import BYTES
 from cyclescout.native.targets.fields import Cache, Cycles, Stall, power_of_two
 
 
@@ -57,7 +58,7 @@ class Branches(Document):
 class Level2(Cache):
     """It serves both first-level caches."""
 
-    size_bytes: Annotated[int, Field(strict=True, ge=0, le=1 << 24)] = 0
+    size_bytes: Annotated[int, Field(strict=True, ge=0, le=1 << 24), BYTES] = 0
     ways: Annotated[int, Field(strict=True, ge=1, le=64)] = 4
     latency: Stall = 0
     """Further cycles for a line that comes from it."""

@@ -3,20 +3,25 @@
 import os
 import shutil
 import subprocess
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Protocol
+from typing import ClassVar, Protocol
 
 from cyclescout.common.errors import BuildError, InputError
 from cyclescout.native.isa import InstructionSet
+from cyclescout.native.toolchain.batch import compile_together
 from cyclescout.native.toolchain.compiler import CLANG_HEADERS, STRICT_FLAGS, compiler_version, zig, zig_version
 
 GCC_VARIABLES = {"arm": "CYCLESCOUT_GCC_ARM", "riscv": "CYCLESCOUT_GCC_RISCV"}
 """By family. A compiler is a program that gets run, so only the environment may name one, and never a target."""
 
 
-class Compiler(Protocol):
+class Compiler(Hashable, Protocol):
+    without_fpu_flag: ClassVar[str]
+    """Keeps integers out of the FPU's registers, under any float ABI."""
+
     @property
     def identity(self) -> str:
         """For cache keys."""
@@ -29,13 +34,17 @@ class Compiler(Protocol):
 
     def compile(self, *arguments: str | Path, folder: Path, is_c: bool) -> None: ...
 
-    def link(self, isa: InstructionSet, script: Path, objects: list[str], output: str, folder: Path) -> None:
-        """The relocations stay in the output, because they tell which function reaches which."""
+    def link(self, flags: Sequence[str], options: list[str], objects: list[str], output: str, folder: Path) -> None:
+        """`flags` are those that the objects were compiled with, and `options` the linker's."""
         ...
 
 
 @dataclass(frozen=True)
 class BundledClang:
+    without_fpu_flag: ClassVar[str] = "-mno-implicit-float"
+    _QUIET: ClassVar[str] = "-Wno-unused-command-line-argument"
+    _FOR_C: ClassVar[tuple[str, ...]] = (*STRICT_FLAGS, "-fstack-usage", "-nostdinc", "-isystem", str(CLANG_HEADERS))
+
     @property
     def identity(self) -> str:
         return zig_version()
@@ -46,21 +55,25 @@ class BundledClang:
 
     def core_flags(self, isa: InstructionSet) -> tuple[str, ...]:
         # For Arm, clang would otherwise give up a register to a frame pointer, as GCC does not.
-        own = ["-fomit-frame-pointer"] * (isa.family == "arm")
+        own = ["-fomit-frame-pointer"] if isa.family == "arm" else []
         # For RV64, it would turn `mulw` into `mul` wherever the upper half is unused, though `mulw` may be faster.
-        own += ["-mllvm=-riscv-disable-strip-w-suffix"] * ("mulw" in isa.classes)
+        own += ["-mllvm=-riscv-disable-strip-w-suffix"] if "mulw" in isa.classes else []
         return (f"--target={isa.clang_triple}", *isa.compiler_flags, *own)
 
     def compile(self, *arguments: str | Path, folder: Path, is_c: bool) -> None:
-        checks = (*STRICT_FLAGS, "-fstack-usage", "-nostdinc", "-isystem", CLANG_HEADERS) if is_c else ()
-        zig("clang", "-Wno-unused-command-line-argument", *checks, *arguments, folder=folder)
+        zig("clang", self._QUIET, *(self._FOR_C if is_c else ()), *arguments, folder=folder)
 
-    def link(self, isa: InstructionSet, script: Path, objects: list[str], output: str, folder: Path) -> None:
-        zig("ld.lld", "--emit-relocs", "-e", "0", "-T", script, *objects, "-o", output, folder=folder)
+    def compile_together(self, flags: Sequence[str], sources: Sequence[Path]) -> list[tuple[bytes, str]]:
+        return compile_together((self._QUIET, *self._FOR_C, *flags), sources)
+
+    def link(self, flags: Sequence[str], options: list[str], objects: list[str], output: str, folder: Path) -> None:
+        zig("ld.lld", *options, *objects, "-o", output, folder=folder)
 
 
 @dataclass(frozen=True)
 class Gcc:
+    without_fpu_flag: ClassVar[str] = "-mgeneral-regs-only"
+
     path: str
     version: str
     machine: str
@@ -76,9 +89,9 @@ class Gcc:
         # Its warnings change from version to version, and are no reason to stop a user.
         self._run(*(("-std=c11", "-fstack-usage") if is_c else ()), *arguments, folder=folder)
 
-    def link(self, isa: InstructionSet, script: Path, objects: list[str], output: str, folder: Path) -> None:
-        options = ("-nostdlib", "-static", "-Wl,--emit-relocs,--build-id=none,-e,0", "-T", script)
-        self._run(*isa.compiler_flags, *options, *objects, "-lgcc", "-o", output, folder=folder)
+    def link(self, flags: Sequence[str], options: list[str], objects: list[str], output: str, folder: Path) -> None:
+        passed = (word for option in (*options, "--build-id=none") for word in ("-Xlinker", option))
+        self._run(*flags, "-nostdlib", "-static", *passed, *objects, "-lgcc", "-o", output, folder=folder)
 
     def _run(self, *arguments: str | Path, folder: Path) -> None:
         result = subprocess.run([self.path, *arguments], cwd=folder, capture_output=True, text=True, check=False)

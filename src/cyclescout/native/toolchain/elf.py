@@ -13,30 +13,39 @@ from elftools.elf.enums import ENUM_RELOC_TYPE_ARM, ENUM_RELOC_TYPE_x64
 from elftools.elf.relocation import RelocationSection
 from elftools.elf.sections import Symbol, SymbolTableSection
 
-from cyclescout.native.toolchain.image import Build, Definition, Image, Section, index_at
+from cyclescout.native.toolchain.image import Compilation, Definition, Image, Section, index_at
 
 _X86_RELATIVE = (ENUM_RELOC_TYPE_x64["R_X86_64_PC32"], ENUM_RELOC_TYPE_x64["R_X86_64_PLT32"])
 
 
-def read_image(content: bytes, build: Build | None = None) -> Image:
+def read_image(content: bytes, compilation: Compilation | None = None) -> Image:
     elf = ELFFile(BytesIO(content))
     table = elf.get_section_by_name(".symtab")
     symbols = list(table.iter_symbols()) if isinstance(table, SymbolTableSection) else []
     global_pointer = next((symbol["st_value"] for symbol in symbols if symbol.name == "__global_pointer$"), 0)
     image = Image(
-        build or Build(), content, tuple(_sections(elf)), _named_apart(_definitions(elf, symbols)), global_pointer
+        compilation or Compilation(),
+        content,
+        tuple(_sections(elf)),
+        _named_apart(_definitions(elf, symbols)),
+        global_pointer,
     )
     reaches: list[set[str]] = [set() for _ in image.definitions]
     for user_address, used_address in _references(elf, symbols, image) if symbols else ():
         user, used = image.index_at(user_address), image.index_at(used_address)
         if user is not None and used is not None and user != used:
             reaches[user].add(image.definitions[used].name)
-    linked = (replace(each, reaches=frozenset(names)) for each, names in zip(image.definitions, reaches, strict=True))
+    linked = (
+        replace(definition, reaches=frozenset(names))
+        for definition, names in zip(image.definitions, reaches, strict=True)
+    )
     return replace(image, definitions=tuple(linked))
 
 
 def loaded_sections(elf: ELFFile) -> list[Any]:
-    return [each for each in elf.iter_sections() if each["sh_flags"] & SH_FLAGS.SHF_ALLOC and each["sh_size"]]
+    return [
+        section for section in elf.iter_sections() if section["sh_flags"] & SH_FLAGS.SHF_ALLOC and section["sh_size"]
+    ]
 
 
 def _sections(elf: ELFFile) -> Iterator[Section]:
@@ -45,7 +54,8 @@ def _sections(elf: ELFFile) -> Iterator[Section]:
         is_writable = bool(section["sh_flags"] & SH_FLAGS.SHF_WRITE)
         is_code = bool(section["sh_flags"] & SH_FLAGS.SHF_EXECINSTR)
         is_in_ram = is_writable or any(segment.section_in_segment(section) for segment in copied)
-        yield Section(section["sh_addr"], section.data(), is_code, is_writable, is_in_ram)
+        is_zeroed = section["sh_type"] == "SHT_NOBITS"
+        yield Section(section["sh_addr"], section.data(), is_code, is_writable, is_in_ram, is_zeroed)
 
 
 def _definitions(elf: ELFFile, symbols: list[Symbol]) -> list[Definition]:
@@ -60,7 +70,7 @@ def _definitions(elf: ELFFile, symbols: list[Symbol]) -> list[Definition]:
     for symbol in symbols:
         kind, is_global = symbol["st_info"]["type"], symbol["st_info"]["bind"] != "STB_LOCAL"
         is_function = symbol["st_shndx"] in code_ends and (kind == "STT_FUNC" or (kind == "STT_NOTYPE" and is_global))
-        mark = tag * is_function
+        mark = tag if is_function else 0
         address = symbol["st_value"] & ~mark
         found = Definition(symbol.name, address, symbol["st_size"], is_global, is_function, address | mark)
         if found.size_bytes and (is_function or kind == "STT_OBJECT"):
@@ -72,18 +82,18 @@ def _definitions(elf: ELFFile, symbols: list[Symbol]) -> list[Definition]:
         return definition.address, definition.is_global
 
     sized.sort(key=place)
-    starts = [*sorted({each.address for each in (*sized, *unsized)}), 1 << 65]
+    starts = [*sorted({definition.address for definition in (*sized, *unsized)}), 1 << 65]
     labels = [
-        replace(each, size_bytes=min(each.size_bytes, starts[bisect_right(starts, each.address)] - each.address))
-        for each in unsized
-        if (around := index_at(sized, each.address)) is None or sized[around].address == each.address
+        replace(label, size_bytes=min(label.size_bytes, starts[bisect_right(starts, label.address)] - label.address))
+        for label in unsized
+        if (around := index_at(sized, label.address)) is None or sized[around].address == label.address
     ]
     return sorted((*labels, *sized), key=place)
 
 
 def _named_apart(definitions: list[Definition]) -> tuple[Definition, ...]:
     """Several files may each have a static `step`. The later ones become `step#2`, `step#3` and so on."""
-    seen = Counter(each.name for each in definitions if each.is_global)
+    seen = Counter(definition.name for definition in definitions if definition.is_global)
 
     def named(definition: Definition) -> Definition:
         if definition.is_global:
@@ -110,7 +120,7 @@ def _references(elf: ELFFile, symbols: list[Symbol], image: Image) -> Iterator[t
             elif relocation.is_RELA():
                 # x86 counts from the end of its four-byte field, which the addend makes up for.
                 is_relative = elf["e_machine"] == "EM_X86_64" and relocation["r_info_type"] in _X86_RELATIVE
-                yield place, symbol["st_value"] + relocation["r_addend"] + 4 * is_relative
+                yield place, symbol["st_value"] + relocation["r_addend"] + (4 if is_relative else 0)
             elif relocation["r_info_type"] == ENUM_RELOC_TYPE_ARM["R_ARM_ABS32"]:
                 # Arm keeps the addend in the word itself, where the linker has replaced it with the sum.
                 yield place, int.from_bytes(image.read(place, 4), "little")

@@ -1,170 +1,136 @@
 """Building a bare-metal image for a target."""
 
-import base64
-import json
 import pickle
+import posixpath
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cyclescout.common.cache import FileCache, digest, folder_digest
+from cyclescout.common.cache import FileCache, digest
 from cyclescout.common.errors import BuildError
-from cyclescout.common.parallel import parallel_map
-from cyclescout.native.isa import InstructionSet
-from cyclescout.native.library import LIBRARY_FOLDER, PUBLIC_KEY, Part, source_hash, unit_hash, unit_texts
+from cyclescout.native.library import LIBRARY_FOLDER, Build
 from cyclescout.native.targets import Target
 from cyclescout.native.toolchain.compiler import zig
-from cyclescout.native.toolchain.cross import BundledClang, Compiler, compiler_for
+from cyclescout.native.toolchain.cross import BundledClang
 from cyclescout.native.toolchain.host import c_sources
-from cyclescout.native.toolchain.image import Build, Image
+from cyclescout.native.toolchain.image import Compilation, Image
+from cyclescout.native.toolchain.recipe import FREESTANDING, ObjectFile, Recipe
 
 HELPERS_FOLDER = Path(__file__).with_name("helpers")
+HELPER_FLAGS = ("-O2", "-fno-lto", "-fno-stack-protector")
+"""As a compiler's own library is built, whatever the flags of the rest."""
 _LINKER_SCRIPT = Path(__file__).with_name("firmware.ld")
-_FREESTANDING = ("-ffreestanding", "-ffunction-sections", "-fdata-sections")
+_INCLUDE_FOLDERS = ("include", "src")
+_DECLARED_FRAME = re.compile(rb"\0(\w+)\.frame\.(\d+)(?=\0)")
+"""The name of the symbol by which a function in assembly tells its frame. See library/assembly/naked.h."""
 
 
-@dataclass(frozen=True)
-class _Recipe:
-    compiler: Compiler
-    isa: InstructionSet | None
-    """None for a shared library of this computer."""
-    flags: tuple[str, ...]
+def library_image(target: Target, build: Build) -> Image:
+    """The build, compiled once for the target: a configuration only picks routines from it."""
+    return _library_image(Recipe.of(target), build)
 
 
-def _recipe(target: Target, extra_flags: Sequence[str] = ()) -> _Recipe:
-    isa = target.instruction_set
-    compiler = compiler_for(isa)
-    offered = (f"-DCS_HAS_{name.upper().replace('-', '_')}=1" for name in sorted(target.capabilities))
-    shaping = (f"-{target.optimisation}", *_FREESTANDING)
-    return _Recipe(compiler, isa, (*compiler.core_flags(isa), *shaping, *offered, *extra_flags))
-
-
-def compiler_flags(target: Target) -> tuple[str, ...]:
-    """The flags that shape the target's code."""
-    return _recipe(target).flags
-
-
-def library_image(target: Target, part: Part = PUBLIC_KEY) -> Image:
-    """A part of the library, compiled once for the target: a configuration only picks routines from it."""
-    return _library_image(_recipe(target), part)
-
-
-def shared_image(core_flags: Sequence[str], part: Part) -> Image:
+def shared_image(core_flags: Sequence[str], build: Build) -> Image:
     """The same for this computer. Its `elf` is a shared library."""
-    return _library_image(_Recipe(BundledClang(), None, ("-O2", *core_flags, *_FREESTANDING)), part)
+    return _library_image(Recipe(BundledClang(), None, ("-O2", *core_flags, *FREESTANDING)), build)
 
 
 def build_fingerprint(target: Target) -> str:
     """A hash of all that shapes the target's code, besides the source."""
-    return _recipe_digest(_recipe(target))
+    return Recipe.of(target).fingerprint
 
 
-def build_image(target: Target, sources: Sequence[Path], extra_flags: Sequence[str] = ()) -> Image:
-    """Compile other C or assembly for the target, without caching. Its `elf` is the linked file."""
-    return _build(_recipe(target, extra_flags), sources, _fresh_objects)
+def link_files(
+    target: Target,
+    files: Mapping[str, str],
+    sources: Sequence[str],
+    *,
+    roots: Sequence[str] | None = None,
+    flags: Sequence[str] = (),
+) -> Image:
+    """Build texts, by relative path, with `include/` and `src/` on the include path. Each step is cached.
+
+    With `roots`, the linker drops every section that those symbols do not reach.
+    """
+    recipe = Recipe.of(target, flags)
+    texts = {source: _included_texts(files, source) for source in sources}
+
+    def build() -> Image:
+        with TemporaryDirectory() as scratch:
+            folder = Path(scratch)
+            for path, text in files.items():
+                (folder / path).parent.mkdir(parents=True, exist_ok=True)
+                (folder / path).write_text(text)
+            includes = [folder / name for name in _INCLUDE_FOLDERS]
+            objects = recipe.compile_once({folder / path: texts[path] for path in sources}, includes)
+        return link_objects(recipe, objects, roots)
+
+    units = (digest(source, *texts[source]) for source in sources)
+    return _kept(digest("link", recipe.fingerprint, repr(roots and sorted(roots)), *units), build)
+
+
+def _included_texts(files: Mapping[str, str], source: str) -> list[str]:
+    texts: dict[str, str] = {}
+    pending = [source]
+    while pending:
+        if (path := pending.pop()) not in texts:
+            texts[path] = files[path]
+            names = re.findall(r'#\s*include "(.+)"', texts[path])
+            folders = (posixpath.dirname(path), *_INCLUDE_FOLDERS)
+            places = (posixpath.normpath(posixpath.join(folder, name)) for name in names for folder in folders)
+            pending += (place for place in places if place in files)
+    return list(texts.values())
 
 
 @lru_cache(maxsize=128)
-def _library_image(recipe: _Recipe, part: Part) -> Image:
-    key = digest(source_hash(part), _recipe_digest(recipe))
-
-    def build() -> bytes:
-        return pickle.dumps(_build(recipe, c_sources(*part.folders), _cached_objects))
-
-    # Kept parsed, which spares each command the ELF reader. This cache holds code that gets loaded anyway.
-    image: Image = pickle.loads(FileCache().fetch("builds", key, build))
+def _library_image(recipe: Recipe, build: Build) -> Image:
+    key = digest(build.source_hash, recipe.fingerprint)
+    image = _kept(key, lambda: link_objects(recipe, recipe.library_objects(build.sources, build.include_folders)))
     if recipe.isa and any(section.is_writable for section in image.sections):
         raise BuildError("The library must have no writable globals.")
     return image
 
 
-@cache
-def _toolchain_digest() -> str:
-    return folder_digest(Path(__file__).parent, ".py", ".ld", ".c", ".h")
+def _kept(key: str, build: Callable[[], Image]) -> Image:
+    # Kept parsed, which spares each command the ELF reader. This cache holds code that gets loaded anyway.
+    image: Image = pickle.loads(FileCache().fetch("builds", key, lambda: pickle.dumps(build())))
+    return image
 
 
-def _recipe_digest(recipe: _Recipe) -> str:
-    return digest(_toolchain_digest(), recipe.compiler.identity, *recipe.flags)
+def _helpers(recipe: Recipe) -> list[ObjectFile]:
+    """Flags that these override, or that cannot matter to them, are left out so that more builds share them."""
+    plain = replace(recipe, flags=tuple(flag for flag in recipe.flags if not re.match(r"-O|-I|-flto", flag)))
+    is_protected = any(flag.startswith("-fstack-protector") for flag in recipe.flags)
+    sources = [path for path in c_sources(HELPERS_FOLDER) if is_protected or path.stem != "protector"]
+    return plain.adding(*HELPER_FLAGS).library_objects(sources, [LIBRARY_FOLDER])
 
 
-def _helpers(recipe: _Recipe) -> dict[str, bytes]:
-    """Like a compiler's own library, they are optimised at any level."""
-    return _compiled(recipe, "helpers", c_sources(HELPERS_FOLDER), "helper", "-O2")
-
-
-def _narrowed(recipe: _Recipe, sources: Sequence[Path]) -> _Recipe:
-    """Without the capabilities that the sources never ask for, so that targets that differ in those share objects."""
-    texts = (text for source in sources for text in unit_texts(source).values())
-    asked = {f"-D{macro}=1" for text in texts for macro in re.findall(r"CS_HAS_\w+", text)}
-    return replace(
-        recipe, flags=tuple(each for each in recipe.flags if each in asked or not each.startswith("-DCS_HAS_"))
-    )
-
-
-def _compiled(recipe: _Recipe, key: str, sources: Sequence[Path], prefix: str, *last_flags: str) -> dict[str, bytes]:
-    """Object files and stack reports, by name."""
-    recipe = _narrowed(recipe, sources)
-
-    def build() -> bytes:
-        with TemporaryDirectory() as scratch:
-            _compile(recipe, sources, Path(scratch), prefix, *last_flags)
-            files = {path.name: base64.b64encode(path.read_bytes()).decode() for path in Path(scratch).iterdir()}
-            return json.dumps(files, sort_keys=True).encode()
-
-    packed = FileCache().fetch("builds", digest(key, _recipe_digest(recipe)), build)
-    return {name: base64.b64decode(content) for name, content in json.loads(packed).items()}
-
-
-def _compile(recipe: _Recipe, sources: Sequence[Path], folder: Path, prefix: str, *last_flags: str) -> list[str]:
-    def compile_one(index: int) -> str:
-        output = f"{prefix}{index}.o"
-        paths = ("-I", str(LIBRARY_FOLDER), "-c", str(sources[index].absolute()), "-o", output)
-        recipe.compiler.compile(*recipe.flags, *last_flags, *paths, folder=folder, is_c=sources[index].suffix == ".c")
-        return output
-
-    return parallel_map(compile_one, range(len(sources)))
-
-
-def _fresh_objects(recipe: _Recipe, sources: Sequence[Path], folder: Path) -> list[str]:
-    return _compile(recipe, sources, folder, "source")
-
-
-def _cached_objects(recipe: _Recipe, sources: Sequence[Path], folder: Path) -> list[str]:
-    """Parts of the library overlap, so each file is compiled once for all of them."""
-    units = parallel_map(lambda source: _compiled(recipe, unit_hash(source), [source], "unit"), sources)
-    for index, files in enumerate(units):
-        for name, content in files.items():
-            (folder / f"source{index}{Path(name).suffix}").write_bytes(content)
-    return [f"source{index}.o" for index in range(len(sources))]
-
-
-def _build(
-    recipe: _Recipe, sources: Sequence[Path], compile_all: Callable[[_Recipe, Sequence[Path], Path], list[str]]
-) -> Image:
+def link_objects(recipe: Recipe, objects: Sequence[ObjectFile], roots: Sequence[str] | None = None) -> Image:
     from cyclescout.native.toolchain.elf import read_image
 
+    objects = [*objects, *_helpers(recipe)] if recipe.isa else objects
+    names = [f"unit{index}.o" for index in range(len(objects))]
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        objects = compile_all(recipe, sources, folder)
+        for name, compiled in zip(names, objects, strict=True):
+            (folder / name).write_bytes(compiled.content)
         if recipe.isa:
-            for name, content in _helpers(recipe).items():
-                (folder / name).write_bytes(content)
-                objects += [name] * name.endswith(".o")
-            recipe.compiler.link(recipe.isa, _LINKER_SCRIPT, objects, "image.elf", folder)
+            # The relocations stay in the output, because they tell which function reaches which.
+            options = ["--emit-relocs", "-e", "0", "-T", str(_LINKER_SCRIPT)]
+            options += [] if roots is None else ["--gc-sections", *(f"--undefined={name}" for name in roots)]
+            recipe.compiler.link(recipe.flags, options, names, "image.elf", folder)
         else:
-            zig("ld.lld", "--emit-relocs", "-shared", "-Bsymbolic", *objects, "-o", "image.elf", folder=folder)
-        image, reported = read_image((folder / "image.elf").read_bytes()), _frame_bytes(folder)
-    # GCC reports its clone `step.part.0` as `step.part`.
+            zig("ld.lld", "--emit-relocs", "-shared", "-Bsymbolic", *names, "-o", "image.elf", folder=folder)
+        image = read_image((folder / "image.elf").read_bytes())
+    if missing := sorted(set(roots or ()) - image.by_name.keys()):
+        raise BuildError(f"Nothing defines {', '.join(missing)}.")
+    # Static functions of one name all get the largest of their frames. GCC reports `step.build.0` as `step.build`.
+    reported = dict(sorted(frame for compiled in objects for frame in compiled.frames))
+    reported |= {name.decode(): int(size) for name, size in _DECLARED_FRAME.findall(image.elf)}
     frames = {
         name: reported.get(name, reported.get(re.sub(r"(\.\d+)?(#\d+)?$", "", name), 0)) for name in image.by_name
     }
-    return replace(image, build=Build(recipe.compiler.version, recipe.flags, frames))
-
-
-def _frame_bytes(folder: Path) -> dict[str, int]:
-    """From the compiler's reports. Static functions of one name all get the largest of their frames."""
-    usage = [line.split("\t") for path in folder.glob("*.su") for line in path.read_text().splitlines()]
-    return dict(sorted((place.rpartition(":")[2], int(size)) for place, size, _ in usage))
+    return replace(image, compilation=Compilation(recipe.compiler.version, recipe.flags, frames, recipe.own_flags))

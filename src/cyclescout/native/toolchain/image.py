@@ -8,11 +8,13 @@ from functools import cached_property
 
 
 @dataclass(frozen=True)
-class Build:
+class Compilation:
     compiler: str = ""
     flags: tuple[str, ...] = ()
     frame_bytes: Mapping[str, int] = field(default_factory=dict)
     """Each function's stack frame, as the compiler reports it."""
+    own_flags: tuple[str, ...] = ()
+    """Those of the flags that the user gave."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,8 @@ class Section:
     is_writable: bool
     is_in_ram: bool
     """It is writable, or start-up code copies it to where it runs."""
+    is_zeroed: bool = False
+    """Start-up code clears it, so it takes no flash."""
 
     @property
     def end(self) -> int:
@@ -45,7 +49,7 @@ class Definition:
 
 @dataclass(frozen=True, eq=False)
 class Image:
-    build: Build
+    compilation: Compilation
     elf: bytes = field(repr=False)
     sections: tuple[Section, ...]
     definitions: tuple[Definition, ...]
@@ -63,6 +67,11 @@ class Image:
     @cached_property
     def digest(self) -> str:
         return hashlib.sha256(b"".join(section.content for section in self.sections)).hexdigest()
+
+    @property
+    def flash_bytes(self) -> int:
+        """What `size` gives as text and data."""
+        return sum(len(section.content) for section in self.sections if not section.is_zeroed)
 
     def index_at(self, address: int) -> int | None:
         return index_at(self.definitions, address)

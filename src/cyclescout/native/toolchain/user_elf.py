@@ -14,6 +14,7 @@ from cyclescout.native.isa import INSTRUCTION_SETS
 from cyclescout.native.targets import Target
 from cyclescout.native.toolchain.elf import loaded_sections, read_image
 from cyclescout.native.toolchain.image import Image
+from cyclescout.native.toolchain.start_up import with_start_up_memory
 
 MAX_FILE_BYTES = 256 << 20
 MAX_LOADED_BYTES = 64 << 20
@@ -21,8 +22,15 @@ _HEADER_BYTES = 52
 _MAX_PARTS, _MAX_ATTRIBUTES, _MAX_ATTRIBUTE_BYTES = 16, 256, 1 << 14
 _FAMILIES = {"EM_RISCV": "riscv", "EM_ARM": "arm"}
 # By Tag_CPU_arch. Version 7 is all of its profiles, which another tag tells apart.
-_ARM_ARCHITECTURES = {10: "armv7-m", 11: "armv6-m", 12: "armv6-m", 13: "armv7e-m"}
-_ARMV8_M = (16, 17, 21)
+_ARM_ARCHITECTURES = {
+    10: "armv7-m",
+    **dict.fromkeys((11, 12), "armv6-m"),
+    13: "armv7e-m",
+    16: "armv8-m.base",
+    17: "armv8-m.main",
+    21: "armv8.1-m.main",
+}
+_CONTAINING_SETS = {"rv64i": "rv64im", "armv8-m.base": "armv8-m.main"}
 _RISCV_COMPRESSED_FLAG = 1
 
 
@@ -36,7 +44,7 @@ def load_elf(path: Path, target: Target) -> Image:
         elf = _whole_file(path, content)
         _check_core(path, elf, target)
         _check_layout(path, elf)
-        image = read_image(content)
+        image = with_start_up_memory(elf, read_image(content))
     except InputError:
         raise
     except Exception as error:
@@ -54,8 +62,8 @@ def _truncated(path: Path, content: bytes, needed_bytes: int) -> InputError:
 def _whole_file(path: Path, content: bytes) -> ELFFile:
     elf = ELFFile(BytesIO(content))
     if (needed_bytes := elf["e_shoff"] + elf["e_shnum"] * elf["e_shentsize"]) <= len(content):
-        stored = (each for each in elf.iter_sections() if each["sh_type"] != "SHT_NOBITS")
-        needed_bytes = max((each["sh_offset"] + each["sh_size"] for each in stored), default=0)
+        stored = (section for section in elf.iter_sections() if section["sh_type"] != "SHT_NOBITS")
+        needed_bytes = max((section["sh_offset"] + section["sh_size"] for section in stored), default=0)
     if needed_bytes > len(content):
         raise _truncated(path, content, needed_bytes)
     return elf
@@ -77,7 +85,7 @@ def _check_core(path: Path, elf: ELFFile, target: Target) -> None:
 
 
 def _runs(target: Target, named: str, bits: int) -> bool:
-    isa = INSTRUCTION_SETS.get({"rv64i": "rv64im"}.get(named, named))
+    isa = INSTRUCTION_SETS.get(_CONTAINING_SETS.get(named, named))
     return isa is not None and target.offers(isa.capabilities) and bits == 8 * target.instruction_set.word_bytes
 
 
@@ -86,7 +94,8 @@ def _riscv_set(elf: ELFFile) -> str:
     attributes = elf.get_section_by_name(".riscv.attributes")
     stated = attributes.data() if attributes is not None and attributes.data_size <= _MAX_ATTRIBUTE_BYTES else b""
     multiplies = re.search(rb"rv(32|64)\w*_m\d", stated) is not None
-    return f"rv{elf.elfclass}i{'m' * multiplies}{'c' * bool(elf['e_flags'] & _RISCV_COMPRESSED_FLAG)}"
+    is_compressed = elf["e_flags"] & _RISCV_COMPRESSED_FLAG
+    return f"rv{elf.elfclass}i{'m' if multiplies else ''}{'c' if is_compressed else ''}"
 
 
 def _arm_set(elf: ELFFile) -> str | None:
@@ -94,7 +103,7 @@ def _arm_set(elf: ELFFile) -> str | None:
     if not isinstance(section, ARMAttributesSection):
         return None
     # pyelftools reads a part whose length is 0 over and over.
-    vendors = (each for each in islice(section.iter_subsections(), _MAX_PARTS) if each["vendor_name"] == "aeabi")
+    vendors = (part for part in islice(section.iter_subsections(), _MAX_PARTS) if part["vendor_name"] == "aeabi")
     groups = (group for vendor in vendors for group in islice(vendor.iter_subsubsections(), _MAX_PARTS))
     attributes = (attribute for group in groups for attribute in group.iter_attributes())
     tags = {attribute.tag: attribute.value for attribute in islice(attributes, _MAX_ATTRIBUTES)}
@@ -102,7 +111,7 @@ def _arm_set(elf: ELFFile) -> str | None:
         return None
     if architecture in _ARM_ARCHITECTURES and tags.get("TAG_CPU_ARCH_PROFILE", ord("M")) == ord("M"):
         return _ARM_ARCHITECTURES[architecture]
-    return "armv8-m" if architecture in _ARMV8_M else "an Arm core that is not a Cortex-M"
+    return "an Arm core that is not a Cortex-M"
 
 
 def _check_layout(path: Path, elf: ELFFile) -> None:

@@ -1,20 +1,14 @@
 """How often each routine ran, and on what. A trace knows no target."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cyclescout.common.arrays import pack_arrays, unpack_arrays
-from cyclescout.native.library import PUBLIC_KEY, Part
-
-COUNT_COLUMNS = 5
-"""Calls, then a routine's events in the order of its declaration."""
-
-Shape = tuple[int, ...]
-"""The values of a routine's sizes."""
+from cyclescout.native.calls import COUNT_COLUMNS, Shape
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +36,6 @@ class Traces:
     cell_numbers: NDArray[np.int64]
     counts: NDArray[np.float64]
     """Not whole numbers where kernels were sampled."""
-    part: Part = PUBLIC_KEY
 
     def sum_by_run(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
         """Add up one value an entry."""
@@ -58,19 +51,25 @@ class Traces:
         return found
 
     def to_bytes(self) -> bytes:
-        features = {name: astuple(each) for name, each in self.features.items()}
-        head = [self.run_count, features, self.cells, astuple(self.part)]
-        return pack_arrays(head, self.runs, self.cell_numbers, self.counts)
+        features = {name: (declared.sizes, declared.events) for name, declared in self.features.items()}
+        runs = self.runs.astype(np.min_scalar_type(self.run_count))
+        cell_numbers = self.cell_numbers.astype(np.min_scalar_type(len(self.cells)))
+        # Leaving out the zeros saves most of what compression would, in a tenth of the time.
+        counts = self.counts.ravel()
+        is_counted = counts != 0
+        arrays = runs, cell_numbers, np.packbits(is_counted), counts.compress(is_counted)
+        return pack_arrays([self.run_count, features, self.cells], *arrays, level=0)
 
     @classmethod
     def from_bytes(cls, content: bytes) -> Self:
-        (run_count, features, cells, folders), (runs, cell_numbers, counts) = unpack_arrays(content)
+        (run_count, features, cells), (runs, cell_numbers, is_counted, counted) = unpack_arrays(content)
+        counts = np.zeros((len(runs), COUNT_COLUMNS))
+        counts.ravel()[np.flatnonzero(np.unpackbits(is_counted).view(bool))] = counted
         return cls(
             run_count,
             {name: Features(tuple(sizes), tuple(events)) for name, (sizes, events) in features.items()},
             [Cell(caller, routine, tuple(shape)) for caller, routine, shape in cells],
-            runs,
-            cell_numbers,
+            runs.astype(np.int64),
+            cell_numbers.astype(np.int64),
             counts,
-            Part(*map(tuple, folders)),
         )

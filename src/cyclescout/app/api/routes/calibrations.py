@@ -1,7 +1,6 @@
 """/calibrations"""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import Annotated, Any
 
 from fastapi import Body, Query, Response
@@ -10,13 +9,14 @@ from sqlalchemy.orm import Session
 from cyclescout.app.api import examples
 from cyclescout.app.api.dependencies import SUBMISSION_PROBLEMS, IdempotencyKey, Paging, TheService, api_router, locate
 from cyclescout.app.api.problems import documented
+from cyclescout.app.api.routes.jobs import add_cancel_route
 from cyclescout.app.errors import NotFoundError
-from cyclescout.app.service.idempotency import Submitted, submit_once
+from cyclescout.app.service.queueing import queue_job
 from cyclescout.app.service.requests import CalibrationRequest
-from cyclescout.app.service.submission import submit_calibration
+from cyclescout.app.service.submission import plan_calibration
 from cyclescout.app.storage import calibrations
 from cyclescout.app.storage.calibrations import CalibrationListing
-from cyclescout.app.storage.jobs import Job, cancel_job, job_fields, job_row
+from cyclescout.app.storage.jobs import Job, job_fields, job_row
 from cyclescout.app.storage.paging import Page
 from cyclescout.app.storage.tables import Status
 from cyclescout.macromodels.model import Macromodel, Sample
@@ -35,17 +35,15 @@ class FittedCalibration(CalibrationListing):
     samples: dict[str, tuple[Sample, ...]] | None
 
 
-@router.post("/calibrations", status_code=202, response_model=Job, responses=SUBMISSION_PROBLEMS)
+@router.post("/calibrations", status_code=202, responses=SUBMISSION_PROBLEMS)
 def start_calibration(
     request: Annotated[CalibrationRequest, Body(openapi_examples=examples.CALIBRATIONS)],
     service: TheService,
     response: Response,
     key: IdempotencyKey = None,
-) -> Submitted:
+) -> Job:
     """Queue the fitting of a target's macromodels. An exploration does this itself when it has to."""
-    with service.writing() as session:
-        submit = partial(submit_calibration, session, settings=service.settings, request=request)
-        job = submit_once(session, key=key, request=request, submit=submit)
+    job = queue_job(service, plan_calibration, request, key)
     locate(response, f"calibrations/{job.id}")
     return job
 
@@ -72,11 +70,7 @@ def get_calibration(
         return _fitted(session, job.calibration_id, {"id": job.id, "target": job.target}, with_samples=samples)
 
 
-@router.post("/calibrations/{id}/cancel", responses=documented(404, 409))
-def cancel_calibration(id: str, service: TheService) -> Job:
-    """Stop it, whether it is queued or running."""
-    with service.writing() as session:
-        return cancel_job(session, job_id=id, kind="calibration")
+add_cancel_route(router, "calibrations", "calibration")
 
 
 def _fitted(session: Session, calibration_id: str, asked: dict[str, Any], *, with_samples: bool) -> FittedCalibration:

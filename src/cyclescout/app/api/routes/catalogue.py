@@ -1,4 +1,4 @@
-"""/targets and /workloads"""
+"""/targets, /workloads and /libraries"""
 
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -11,11 +11,12 @@ from cyclescout.app.api.dependencies import AxisFilter, Paging, TheService, api_
 from cyclescout.app.api.problems import documented
 from cyclescout.app.service import references
 from cyclescout.app.storage.paging import Page, page_of
-from cyclescout.app.storage.specs import AnyTarget
 from cyclescout.common.documents import validate
 from cyclescout.explorer import Options, Workload
-from cyclescout.explorer.candidates import distinct_configurations, list_candidates
+from cyclescout.explorer.pipeline.candidates import distinct_configurations, list_candidates
+from cyclescout.explorer.platforms.kinds import AnyTarget
 from cyclescout.explorer.spaces.space import Axis, Configuration
+from cyclescout.families.libraries import listing
 
 router = api_router("catalogue")
 
@@ -55,11 +56,18 @@ def get_target(name: str, service: TheService) -> AnyTarget:
         return references.target_named(session, name=name)
 
 
+@router.delete("/targets", name="delete_target_by_query", status_code=204, responses=documented(404, 409))
 @router.delete("/targets/{name:path}", status_code=204, responses=documented(404, 409))
 def delete_target(name: str, service: TheService) -> None:
-    """Delete a stored target. Jobs and results that used it stay."""
+    """Delete a stored target. Its jobs and results stay. Give `.` or `..` in the query: a path would lose it."""
     with service.writing() as session:
         references.remove_target(session, name=name)
+
+
+@router.get("/libraries")
+def list_libraries() -> list[listing.ListedLibrary]:
+    """Those that the operator named in CYCLESCOUT_LIBRARIES. A request's `libraries` takes their names."""
+    return listing.list_libraries()
 
 
 @router.get("/workloads")
@@ -93,6 +101,6 @@ def list_configurations(
     found = distinct_configurations(list_candidates(workload, options, capabilities))
     return ConfigurationPage(
         **vars(page_of(found, paging.limit, paging.offset)),
-        program_count=len({each.program for each in found}),
+        program_count=len({configuration.program for configuration in found}),
         axes=list(workload.declared_axes.values()),
     )

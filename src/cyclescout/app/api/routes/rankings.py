@@ -1,6 +1,5 @@
 """The rows of an exploration: pages of them, one broken down, one simulated."""
 
-from functools import partial
 from typing import Annotated, Literal
 
 from fastapi import Body, Query, Response
@@ -16,19 +15,20 @@ from cyclescout.app.api.dependencies import (
     locate,
 )
 from cyclescout.app.api.problems import documented
+from cyclescout.app.api.routes.jobs import add_cancel_route
 from cyclescout.app.errors import FieldError, blaming
 from cyclescout.app.service.context import Service
-from cyclescout.app.service.idempotency import Submitted, submit_once
+from cyclescout.app.service.queueing import queue_job
 from cyclescout.app.service.rankings import SORT_FIELDS, RankingQuery, select_rows
 from cyclescout.app.service.requests import SimulationRequest
-from cyclescout.app.service.submission import submit_simulation
+from cyclescout.app.service.submission import plan_simulation
 from cyclescout.app.storage import simulations
 from cyclescout.app.storage.explorations import find_ranking_page, load_stage, load_summary
-from cyclescout.app.storage.jobs import Job, cancel_job
+from cyclescout.app.storage.jobs import Job
 from cyclescout.app.storage.paging import Page, page_of
 from cyclescout.app.storage.simulations import Simulation
 from cyclescout.explorer import Row, StageResult
-from cyclescout.explorer.breakdown import Breakdown, break_down
+from cyclescout.explorer.analysis.breakdown import Breakdown, break_down
 
 router = api_router("rankings")
 StageName = Annotated[str | None, Query(description="May be left out if the workload has only one.")]
@@ -68,7 +68,6 @@ def get_breakdown(id: str, config: str, service: TheService, stage: StageName = 
 @router.post(
     "/explorations/{id}/simulations",
     status_code=202,
-    response_model=Job,
     responses=SUBMISSION_PROBLEMS | documented(404, 409),
 )
 def start_simulation(
@@ -77,11 +76,9 @@ def start_simulation(
     service: TheService,
     response: Response,
     key: IdempotencyKey = None,
-) -> Submitted:
+) -> Job:
     """Queue the simulation of one row. Its `simulated_cycles` then appear in the ranking, whose order stays."""
-    with service.writing() as session:
-        submit = partial(submit_simulation, session, settings=service.settings, exploration_id=id, request=request)
-        job = submit_once(session, key=key, request=request, submit=submit, place=id)
+    job = queue_job(service, plan_simulation, request, key, exploration_id=id)
     locate(response, f"simulations/{job.id}")
     return job
 
@@ -100,17 +97,13 @@ def get_simulation(id: str, service: TheService) -> Simulation:
         return simulations.load_simulation(session, simulation_id=id)
 
 
-@router.post("/simulations/{id}/cancel", responses=documented(404, 409))
-def cancel_simulation(id: str, service: TheService) -> Job:
-    """Stop it, whether it is queued or running."""
-    with service.writing() as session:
-        return cancel_job(session, job_id=id, kind="simulation")
+add_cancel_route(router, "simulations", "simulation")
 
 
 def _stage(service: Service, exploration_id: str, name: str | None, *, call_graphs: bool = False) -> StageResult:
     with service.reading() as session:
         summary = load_summary(session, exploration_id=exploration_id)
-        names = [each.name for each in summary.result.stages]
+        names = [stage.name for stage in summary.result.stages]
         if name is None and len(names) > 1:
             raise FieldError("stage", f"stage is required. Valid: {', '.join(names)}.")
         with blaming("stage"):

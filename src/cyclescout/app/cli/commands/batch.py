@@ -1,70 +1,78 @@
 """`batch`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from cyclescout.app.cli.arguments import JsonFlag
-from cyclescout.common.errors import CyclescoutError
+from cyclescout.app.cli.arguments import AxisOption, ChainOption, JsonFlag, KeyOption, NameOption, options_from
+from cyclescout.app.cli.batches import run_batch
+from cyclescout.app.cli.limit_flags import (
+    DeadlineOption,
+    MaxCodeOption,
+    MaxRamOption,
+    MaxTotalOption,
+    ObjectiveOption,
+    limits_from,
+)
+from cyclescout.app.pairs import listed_values, named_values
+from cyclescout.common.errors import InputError
 
-if TYPE_CHECKING:
-    from cyclescout.app.service.context import Service
-
-_POLL_S = 0.2
-_MAX_WORKERS = 4
+_Values = list[str] | None
 
 
 def batch(
+    context: typer.Context,
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="TOML or JSON: workloads, targets, bits, seeds, sweeps.")
-    ],
+        Path | None,
+        typer.Argument(metavar="[FILE]", help="TOML or JSON, in place of the flags. It may sweep."),
+    ] = None,
+    workload: Annotated[_Values, typer.Option(metavar="W1,W2", help="Built-in names, or TOML files.")] = None,
+    target: Annotated[_Values, typer.Option(metavar="T1,T2", help="Built-in names, or TOML files.")] = None,
+    settings: Annotated[
+        _Values, typer.Option("--set", metavar="NAME=V1,V2", help="A setting, with its values. May be repeated.")
+    ] = None,
+    bits: Annotated[_Values, typer.Option(metavar="N1,N2", help="Key sizes.")] = None,
+    seed: Annotated[_Values, typer.Option(metavar="N1,N2", help="Each chooses other keys and data.")] = None,
+    key: KeyOption = None,
+    chain: ChainOption = None,
+    max_ram: MaxRamOption = None,
+    max_code: MaxCodeOption = None,
+    deadline_ms: DeadlineOption = None,
+    max_total_ms: MaxTotalOption = None,
+    objective: ObjectiveOption = "cycles",
+    axis: AxisOption = None,
+    name: NameOption = None,
     json: JsonFlag = False,
 ) -> None:
     """Run a matrix of explorations, and compare them."""
-    from cyclescout.app.cli.terminal import print_json
-    from cyclescout.app.cli.views.batch import print_batch
-    from cyclescout.app.service.context import Service
     from cyclescout.app.service.parsing import read_batch_file
-    from cyclescout.app.service.submission import submit_batch
-    from cyclescout.app.storage.batches import load_batch
+    from cyclescout.app.service.requests import UNNAMED_BATCH, BatchRequest
+    from cyclescout.common.documents import validate
 
-    request, service = read_batch_file(file), Service()
-    with service.writing() as session:
-        batch_id = submit_batch(session, settings=service.settings, request=request, folder=file.parent).id
-    _run(service, batch_id)
-    with service.reading() as session:
-        finished = load_batch(session, batch_id=batch_id)
-    (print_json if json else print_batch)(finished)
-    if missing := finished.member_count - finished.counts["succeeded"]:
-        raise CyclescoutError(f"{missing} of {finished.member_count} members have no result.")
+    if file:
+        _refuse_flags(context)
+        run_batch(read_batch_file(file), file.parent, as_json=json)
+        return
+    if not workload or not target:
+        raise InputError("Give a batch file, or --workload and --target.")
+    listed: dict[str, list[str]] = {}
+    for setting, values in named_values("--set", settings, "group=x25519,p256"):
+        listed.setdefault(setting, []).extend(listed_values([values]))
+    common = [f"{setting}={values[0]}" for setting, values in listed.items() if not values[1:]]
+    limits = limits_from(max_ram, max_code, deadline_ms, max_total_ms, objective)
+    lists = {"workloads": workload, "targets": target, "bits": bits, "seeds": seed}
+    table = {
+        "name": name or UNNAMED_BATCH,
+        **{field: listed_values(texts) for field, texts in lists.items()},
+        "settings": {setting: values for setting, values in listed.items() if values[1:]},
+        "options": options_from(axis, common, key, chain, **limits),
+    }
+    run_batch(validate(BatchRequest, table, "Options"), Path(), as_json=json)
 
 
-def _run(service: "Service", batch_id: str) -> None:
-    """Here or, with a broker set, on its workers. Ctrl-C cancels the members that have not ended."""
-    import logging
-    from contextlib import suppress
-    from time import sleep
-
-    from cyclescout.app.cli.terminal import progress_bars
-    from cyclescout.app.errors import ConflictError, StorageError
-    from cyclescout.app.logs import configure_logging
-    from cyclescout.app.storage.batches import cancel_batch, load_batch_progress
-    from cyclescout.app.workers.background import keeping_jobs_moving
-    from cyclescout.common.parallel import core_count
-
-    configure_logging(logging.WARNING)
-    # Calibration is mostly Python, which only separate processes spread over the cores.
-    workers = min(core_count(), _MAX_WORKERS)
-    try:
-        with keeping_jobs_moving(service, local_workers=workers, batch_id=batch_id), progress_bars() as progress:
-            while True:
-                with suppress(StorageError), service.reading() as session:
-                    state = load_batch_progress(session, batch_id=batch_id)
-                    progress(f"{state.name} ({state.id})", state.finished_count, state.member_count)
-                    if state.is_finished:
-                        return
-                sleep(_POLL_S)
-    except KeyboardInterrupt:
-        with suppress(ConflictError), service.writing() as session:
-            cancel_batch(session, batch_id=batch_id)
+def _refuse_flags(context: typer.Context) -> None:
+    for parameter in context.command.params:
+        source = context.get_parameter_source(parameter.name or "")
+        if parameter.name not in ("file", "json") and source and source.name != "DEFAULT":
+            raise InputError(f"With a batch file, {parameter.opts[0]} belongs in that file.")

@@ -19,7 +19,7 @@ def targets(json: JsonFlag = False) -> None:
     """List the built-in processors."""
     from cyclescout.app.cli.terminal import print_json
     from cyclescout.app.cli.views.catalogue import print_targets
-    from cyclescout.explorer.host import HOST
+    from cyclescout.explorer.platforms.host import HOST
     from cyclescout.native.targets import builtin_targets
 
     (print_json if json else print_targets)([*builtin_targets(), HOST])
@@ -45,7 +45,7 @@ def space(
     """List a workload's axes and configurations, unsafe ones too."""
     from cyclescout.app.cli.terminal import print_json
     from cyclescout.app.cli.views.catalogue import print_space
-    from cyclescout.explorer.candidates import distinct_configurations, list_candidates
+    from cyclescout.explorer.pipeline.candidates import distinct_configurations, list_candidates
     from cyclescout.explorer.workloads import load_workload
 
     loaded = load_workload(workload)
@@ -54,7 +54,7 @@ def space(
     found = distinct_configurations(list_candidates(loaded, options, capabilities))
     axes = list(loaded.declared_axes.values())
     if json:
-        programs = len({each.program for each in found})
+        programs = len({configuration.program for configuration in found})
         print_json({"count": len(found), "program_count": programs, "axes": axes, "configurations": found})
     else:
         print_space(axes, found)

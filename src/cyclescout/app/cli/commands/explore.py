@@ -11,6 +11,7 @@ from cyclescout.app.cli.arguments import (
     GccOption,
     JsonFlag,
     KeyOption,
+    NameOption,
     SeedOption,
     SetOption,
     TargetOption,
@@ -18,11 +19,24 @@ from cyclescout.app.cli.arguments import (
     WorkloadArgument,
     options_from,
 )
+from cyclescout.app.cli.cflags import CflagsOption
+from cyclescout.app.cli.libraries import LibraryHeaderOption, LibraryOption, chosen_libraries
+from cyclescout.app.cli.limit_flags import (
+    DeadlineOption,
+    MaxCodeOption,
+    MaxRamOption,
+    MaxTotalOption,
+    ObjectiveOption,
+    limits_from,
+)
+from cyclescout.app.cli.ranking_flags import RankingsFlag, wants_rankings
+from cyclescout.app.errors import CheckFailedError
 from cyclescout.app.pairs import named_values
 from cyclescout.common.errors import InputError
 
 
 def explore(
+    context: typer.Context,
     workload: WorkloadArgument,
     target: TargetOption,
     seed: SeedOption = 1,
@@ -30,16 +44,12 @@ def explore(
     key: KeyOption = None,
     chain: ChainOption = None,
     settings: SetOption = None,
-    max_ram: Annotated[
-        str | None, typer.Option(metavar="BYTES", help="The most RAM for any one stage: 6144, or 6K.")
-    ] = None,
-    max_code: Annotated[
-        str | None, typer.Option(metavar="BYTES", help="The most code for all stages together.")
-    ] = None,
-    deadline_ms: Annotated[
-        float | None, typer.Option(metavar="MS", help="The longest that one operation may take.")
-    ] = None,
-    objective: Annotated[str, typer.Option(metavar="cycles|ram|code|energy", help="What is to be least.")] = "cycles",
+    max_ram: MaxRamOption = None,
+    max_code: MaxCodeOption = None,
+    deadline_ms: DeadlineOption = None,
+    max_total_ms: MaxTotalOption = None,
+    require_fit: Annotated[bool, typer.Option("--require-fit", help="Exit with 3 if nothing fits the limits.")] = False,
+    objective: ObjectiveOption = "cycles",
     include_unsafe: Annotated[bool, typer.Option("--include-unsafe", help="Also rank rows that leak secrets.")] = False,
     today: Annotated[
         list[str] | None,
@@ -50,21 +60,23 @@ def explore(
     ] = "3",
     exact: Annotated[bool, typer.Option("--exact", help="Trace every call instead of sampling kernels.")] = False,
     axis: AxisOption = None,
+    library: LibraryOption = None,
+    library_header: LibraryHeaderOption = None,
+    rankings: RankingsFlag = False,
     top: TopOption = 5,
+    name: NameOption = None,
     gcc: GccOption = None,
+    cflags: CflagsOption = None,
     json: JsonFlag = False,
 ) -> None:
     """Rank every configuration of a workload, and store the result."""
-    from datetime import UTC, datetime
-
-    from cyclescout.app.cli.terminal import print_json, progress_bars
+    from cyclescout.app.cli.exploring import explored
+    from cyclescout.app.cli.terminal import print_json
     from cyclescout.app.cli.views.exploration import print_exploration
     from cyclescout.app.service.references import command_line_target
     from cyclescout.app.storage.database import Database
-    from cyclescout.app.storage.explorations import save_exploration
-    from cyclescout.app.storage.specs import ExplorationSpec
-    from cyclescout.app.workers.work import run_exploration
-    from cyclescout.explorer import load_workload
+    from cyclescout.explorer.platforms.kinds import platform_of
+    from cyclescout.explorer.results.limits import Limits
 
     options = options_from(
         axis,
@@ -75,25 +87,29 @@ def explore(
         bits=bits,
         verify=_count_or_all(verify),
         exact=exact,
-        max_ram_bytes=_bytes("--max-ram", max_ram),
-        max_code_bytes=_bytes("--max-code", max_code),
-        deadline_ms=deadline_ms,
-        objective=objective.lower(),
+        **limits_from(max_ram, max_code, deadline_ms, max_total_ms, objective),
         include_unsafe=include_unsafe,
+        libraries=chosen_libraries(context, library, library_header),
         today=dict(named_values("--today", today, "private=1200ms")),
     )
-    database, started_at = Database(), datetime.now(UTC)
+    database = Database()
     with database.transaction() as session:
         chosen = command_line_target(session, given=target)
-    spec = ExplorationSpec(workload=load_workload(workload), target=chosen, options=options)
-    with progress_bars() as progress:
-        result = run_exploration(spec, database, progress)
-    with database.transaction(writing=True) as session:
-        stored = save_exploration(session, result=result, started_at=started_at)
-    if json:
-        print_json(stored.as_json())
-    else:
-        print_exploration(stored.id, result, result.stages, top)
+    if cflags is not None and not platform_of(chosen).core:
+        raise InputError(f"--cflags is for simulated targets: the code of {chosen.name} is not built with them.")
+    if require_fit and not Limits.on(platform_of(chosen).table, chosen.clock_hz, options).are_set:
+        raise InputError(
+            f"--require-fit needs a limit, and {chosen.name} states no size of memory. "
+            "Give --max-ram, --max-code, --deadline-ms or --max-total-ms."
+        )
+    is_ranked = wants_rankings(context)
+    with explored(database, workload, chosen, options, name, needs_rankings=json or is_ranked) as stored:
+        if json:
+            print_json(stored.as_json())
+        else:
+            print_exploration(stored.id, stored.result, stored.result.stages if is_ranked else (), top)
+    if require_fit and not (footprint := stored.result.footprint).fits:
+        raise CheckFailedError(f"Nothing fits the limits. {' '.join(footprint.broken_limits)}")
 
 
 def _count_or_all(text: str) -> int | str:
@@ -102,13 +118,3 @@ def _count_or_all(text: str) -> int | str:
     if not (text.isascii() and text.isdigit() and len(text) <= 5):
         raise InputError(f"--verify takes a number from 0 to 99999, or all, not {text[:80]!r}.")
     return int(text)
-
-
-def _bytes(flag: str, text: str | None) -> int | None:
-    if text is None:
-        return None
-    from cyclescout.common.documents import parse_byte_count
-
-    if (count := parse_byte_count(text)) is None:
-        raise InputError(f"{flag} takes bytes, as in 6144 or 6K, not {text[:80]!r}.")
-    return count

@@ -19,15 +19,16 @@ def reproduce(
     json: JsonFlag = False,
 ) -> None:
     """Write the paper's tables and figures, ours beside theirs."""
-    from cyclescout.app.cli.terminal import print_json, progress_bars
+    from cyclescout.app.cli.progress import ProgressBars
+    from cyclescout.app.cli.terminal import print_json
     from cyclescout.app.cli.views.reproduction import print_reproduction
     from cyclescout.app.reports.reproduction import as_html
     from cyclescout.common.files import make_folder, write_whole
-    from cyclescout.explorer import reproduction
+    from cyclescout.families.paper_rsa import reproduction
 
     loaded, checked = simulated_target_from(target), options_from(seed=seed)
     make_folder(output)
-    with progress_bars() as progress:
+    with ProgressBars() as progress:
         found = reproduction.reproduce(loaded, checked.seed, progress)
     files = {output / f"{name}.csv": _as_csv(rows) for name, rows in found.tables.items()}
     files[output / "report.html"] = as_html(found)

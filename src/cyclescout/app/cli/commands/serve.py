@@ -16,7 +16,7 @@ def serve(
         int, typer.Option(metavar="N", min=0, max=16, help="How many jobs run at once, where no broker is set.")
     ] = 1,
     example: Annotated[
-        bool, typer.Option("--example", help="Print the paper's exploration, running it if none is stored.")
+        bool, typer.Option("--example", help="Print an example result, running it if it is not stored.")
     ] = False,
 ) -> None:
     """Serve the API and the dashboard, with a local worker."""
@@ -27,8 +27,10 @@ def serve(
     from cyclescout.app.logs import configure_logging
     from cyclescout.app.service.context import Service
     from cyclescout.app.settings import Settings
+    from cyclescout.app.signals import treat_hangup_as_termination
 
     configure_logging()
+    treat_hangup_as_termination()
     settings = Settings.from_environment()
     with listen(settings, host, port) as listener:
         service = Service(settings)
@@ -49,6 +51,7 @@ def worker(
     from cyclescout.app.logs import configure_logging
     from cyclescout.app.service.context import Service
     from cyclescout.app.settings import Settings
+    from cyclescout.app.signals import treat_hangup_as_termination
     from cyclescout.app.workers.background import keeping_jobs_moving
     from cyclescout.app.workers.broker import Broker
     from cyclescout.app.workers.worker import Worker
@@ -59,11 +62,12 @@ def worker(
             "A worker needs CYCLESCOUT_BROKER_URL and CYCLESCOUT_DATABASE_URL. Without them, `serve` runs jobs itself."
         )
     configure_logging()
+    treat_hangup_as_termination()
     broker, service = Broker(settings.broker_url), Service(settings)
     if check:
         if not broker.is_up():
             raise CyclescoutError("The broker does not answer.")
         return
-    with keeping_jobs_moving(service), closing(Worker(service)) as runner:
+    with keeping_jobs_moving(service, exports=True), closing(Worker(service)) as runner:
         logging.getLogger("cyclescout.worker").info("Waiting for jobs.")
         broker.consume(runner.run_next_job, on_shutdown=service.stopping.set)

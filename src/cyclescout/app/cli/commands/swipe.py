@@ -13,10 +13,11 @@ def swipe(
     json: JsonFlag = False,
 ) -> None:
     """Find how many blocks bitsliced DES needs in one pass to beat its tables."""
-    from cyclescout.app.cli.terminal import print_json, progress_bars
+    from cyclescout.app.cli.progress import ProgressBars
+    from cyclescout.app.cli.terminal import print_json
     from cyclescout.app.cli.views.swipe import print_swipe
-    from cyclescout.explorer.swipe import sweep_swipe
+    from cyclescout.families.ciphers.swipe import sweep_swipe
 
-    with progress_bars() as progress:
+    with ProgressBars() as progress:
         sweep = sweep_swipe(target_from(target), cipher.strip().lower(), progress)
     (print_json if json else print_swipe)(sweep)

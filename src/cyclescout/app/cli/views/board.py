@@ -1,15 +1,13 @@
 """An imported board: how well its models predict whole operations, and what was wrong with its log."""
 
-from pathlib import Path
-
 from cyclescout.app.cli.terminal import console, table
-from cyclescout.explorer.boards import BoardReport
+from cyclescout.explorer.platforms.boards.importing import BoardReport
 
 
-def print_board_report(report: BoardReport, file: Path) -> None:
+def print_board_report(report: BoardReport) -> None:
     out = console()
     for bench in report.benches:
-        title = f"{bench.space} up to {bench.key_bits} bits on {report.board.name}"
+        title = f"{bench.id.title} on {report.board.name}"
         out.print(f"{title}, from {bench.reading_count:,} measured calls", style="bold")
         rows = table("Whole operation, never fitted", ">Measured\ncycles", ">Estimated\ncycles", ">Error")
         for check in bench.checks:
@@ -18,4 +16,3 @@ def print_board_report(report: BoardReport, file: Path) -> None:
         out.print(rows, "", sep="\n")
     for warning in report.warnings:
         out.print(warning, style="yellow")
-    out.print(f"Written. `cyclescout explore WORKLOAD --target {file}` ranks on it.", soft_wrap=True)

@@ -3,8 +3,8 @@
 from rich.tree import Tree
 
 from cyclescout.app.cli.terminal import console, table
-from cyclescout.app.cli.views.exploration import print_warnings
-from cyclescout.explorer.breakdown import Breakdown
+from cyclescout.app.cli.views.rankings import print_warnings
+from cyclescout.explorer.analysis.breakdown import Breakdown
 
 
 def print_breakdown(breakdown: Breakdown) -> None:
@@ -12,6 +12,8 @@ def print_breakdown(breakdown: Breakdown) -> None:
     out.print(f"{row.config} in {breakdown.stage}", style="bold")
     simulated = "" if row.simulated_cycles is None else f", {row.simulated_cycles:,} simulated"
     out.print(f"{row.estimated_cycles:,} cycles estimated{simulated}")
+    if row.p99_cycles:
+        out.print(f"These are means; the 99th percentile is {row.p99_cycles:,} cycles ({row.basis})")
     if row.ram_bytes is None:
         out.print(f"{row.workspace_bytes:,} bytes of workspace; stack and code are unknown on a board")
     else:

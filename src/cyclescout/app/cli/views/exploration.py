@@ -1,149 +1,100 @@
-"""An exploration: each stage's winner and leaders, then the totals."""
+"""An exploration on one screen: its verdict, where the time goes, and the winners."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from math import ceil
 
 from rich.console import Console
-from rich.padding import Padding
 from rich.text import Text
 
 from cyclescout.app.cli.terminal import console, table
-from cyclescout.app.cli.views.units import bytes_or_unknown, time_and_energy
-from cyclescout.app.reports import summary
-from cyclescout.app.reports.messages import message_tables
-from cyclescout.app.reports.units import counted
-from cyclescout.explorer.host import is_host
-from cyclescout.explorer.results import Exploration, Row, StageResult
-from cyclescout.explorer.simulation import SimulatedRow
+from cyclescout.app.cli.views.verdict import lines_of, print_verdict
+from cyclescout.common import units
+from cyclescout.explorer.results import Exploration, StageResult, Verdict
+from cyclescout.explorer.results.verdict.alternatives import without_accelerator
+from cyclescout.explorer.results.verdict.answer import rivals_of
+
+_SCREEN_LINES = 30
+_OTHER_LINES = 3
+"""Two empty ones, and the last, which names the id."""
+_WINNER_LINES = 7
+"""Three winners, and the sum of the others."""
 
 
-def print_exploration(exploration_id: str, result: Exploration, stages: Sequence[StageResult], top: int) -> None:
+def print_exploration(
+    exploration_id: str | None, result: Exploration, ranked: Sequence[StageResult] = (), top: int = 5
+) -> None:
+    """The rankings of the stages in `ranked` follow the verdict. A result that could not be stored has no id."""
     out = console()
-    out.print(
-        f"{result.workload} on {result.target} at {result.clock_hz / 1e6:g} MHz, seed {result.seed}", style="bold"
-    )
-    for stage in stages:
-        out.print()
-        _print_stage(out, result, stage, top)
+    verdict = result.verdict if ranked or not exploration_id else _for_one_screen(out, result)
+    print_verdict(out, verdict)
+    out.print()
+    if ranked:
+        from cyclescout.app.cli.views.rankings import print_rankings
 
-    for each in message_tables(result, stages):
-        lines = table(*each.headers)
-        for line in each.lines:
-            lines.add_row(*line)
-        out.print("", Text(each.title, "bold"), each.note, lines, sep="\n")
-
-    totals = table("All stages", f">Cycles ({result.totals_basis})", ">Estimated", ">Saving")
-    for total in summary.totals(result):
-        if total.cycles is None:
-            totals.add_row(f"{total.name}: {total.meaning}")
-        else:
-            cost = time_and_energy(result.milliseconds(total.cycles), result.microjoules(total.cycles))
-            totals.add_row(f"{total.name}: {total.meaning}", f"{total.cycles:,}", cost, f"{total.saving_percent:.1f} %")
-    out.print("", totals, "", sep="\n")
-    _print_footprint(out, result)
-    for note in result.notes:
-        out.print(note)
-    if accuracy := result.accuracy:
-        programs = counted(accuracy.program_count, f"{result.calibration_basis} program")
-        out.print(
-            f"Estimates differ from the {programs} by "
-            f"{accuracy.mean_error_percent:.3f} % (mean) and {accuracy.worst_error_percent:.3f} % (worst)."
-        )
-    if is_host(result.provenance.target):
-        out.print(f"Measured on {result.provenance.target['description']}; ± is half the quartiles' distance.")
-    elif result.calibration_basis == "measured":
-        out.print(
-            "The estimates come from models measured on the board, and nothing is simulated. RAM counts the "
-            "workspace alone: stack and code depend on the board's compiler."
-        )
-    if accuracy := result.bench_accuracy:
-        out.print(
-            f"Estimates differ from the {accuracy.program_count} programs that the bench measured by "
-            f"{accuracy.mean_error_percent:.3f} % (mean) and {accuracy.worst_error_percent:.3f} % (worst)."
-        )
-    out.print(f"Stored as {exploration_id}. `cyclescout show {exploration_id} --top 20` shows more.")
+        print_rankings(out, result, ranked, top)
+    elif jobs := rivals_of(result):
+        _print_rivals(out, jobs)
+    else:
+        _print_winners(out, result, _SCREEN_LINES - _OTHER_LINES - lines_of(out, verdict))
+    if exploration_id:
+        more = "--top 20` shows more" if ranked else "--rankings` ranks every stage"
+        more = more if verdict == result.verdict else "--rankings` says more"
+        out.print(f"Stored as {exploration_id}. `cyclescout show {exploration_id[:6]} {more}.")
 
 
-def _print_footprint(out: Console, result: Exploration) -> None:
-    footprint, options = result.footprint, result.provenance.options
-    if footprint.ram_bytes and footprint.code_bytes:
-        out.print(
-            f"The winners need {footprint.ram_bytes:,} bytes of RAM and, together, {footprint.code_bytes:,} of code."
-        )
-    if options.deadline_ms:
-        out.print(
-            f"The longest operation takes up to {time_and_energy(footprint.longest_ms, None)} (estimated, with "
-            f"{footprint.margin_percent:.2f} % for the model's error)."
-        )
-    if not footprint.fits:
-        out.print("Nothing fits the limits. These winners come nearest:", style="bold red")
-        _print_list(out, footprint.broken_limits)
+def _for_one_screen(out: Console, result: Exploration) -> Verdict:
+    """A verdict that is too long loses the chip's accelerator, which nobody asked for, and then its answer's end.
+
+    Every broken limit stays, as does all that it says against the winners.
+    """
+    winner_lines = min(2 * len({stage.winner.config for stage in result.stages}), _WINNER_LINES)
+
+    def fits(verdict: Verdict) -> bool:
+        return lines_of(out, verdict) <= _SCREEN_LINES - _OTHER_LINES - winner_lines
+
+    if fits(result.verdict) or rivals_of(result):
+        return result.verdict
+    result = without_accelerator(result)
+    verdict, kept_count = result.verdict, len(result.footprint.broken_limits) + 1
+    while not result.alternatives and not fits(verdict) and len(verdict.answer) > kept_count:
+        verdict = replace(verdict, answer=verdict.answer[:-1])
+    return verdict
 
 
-def _print_stage(out: Console, result: Exploration, stage: StageResult, top: int) -> None:
-    winner = stage.winner
-    out.print(Text.assemble((stage.name, "bold"), f": {stage.description}" if stage.description else ""))
-    out.print(
-        Text.assemble(
-            "Winner: ",
-            (winner.config, "bold green"),
-            f", {winner.cycles:,} cycles ({winner.basis})\n",
-            f"Takes {time_and_energy(winner.estimated_time_ms, winner.estimated_energy_uj)} (estimated)\n",
-            f"Saves {stage.saving_percent:.1f} % of the conventional cycles ({stage.saving_basis})",
-        )
-    )
-    if (saving := stage.saving_against_today_percent) is not None:
-        verb = "Saves" if saving >= 0 else "Costs another"
-        out.print(f"{verb} {abs(saving):.1f} % of today's {stage.today_cycles:,} cycles")
-    out.print(Padding("; ".join(axis.label(winner.parameters[axis.name]) for axis in stage.axes), (0, 2), expand=False))
-    print_warnings(out, winner)
-    if words := summary.deployable_words(stage):
-        out.print(words)
+def _print_winners(out: Console, result: Exploration, room: int) -> None:
+    """Stages with the same winner share a line. Past `room` lines, the cheapest are only summed."""
+    sharing: dict[str, list[StageResult]] = {}
+    for stage in result.stages:
+        sharing.setdefault(stage.winner.config, []).append(stage)
 
-    confirmed = ">Measured" if is_host(result.provenance.target) else ">Simulated"
-    of_all = f"Of {counted(stage.configuration_count, 'configuration')}"
-    rows = table(">Rank", of_all, ">Estimated", confirmed, ">RAM", ">Code")
-    ranks = [row.rank for row in stage.ranking[: top + 1]]
-    shown = stage.ranking[:top]
-    for row in shown if stage.conventional in shown else (*shown, stage.conventional):
-        is_conventional = row == stage.conventional
-        rows.add_row(
-            f"{'=' if ranks.count(row.rank) > 1 else ''}{row.rank or ''}",
-            row.config + ("\n(conventional)" if is_conventional else ""),
-            f"{row.estimated_cycles:,}",
-            _confirmed_cycles(row),
-            f"≥ {row.workspace_bytes:,}" if row.ram_bytes is None else f"{row.ram_bytes:,}",
-            bytes_or_unknown(row.code_bytes),
-            style="dim" if is_conventional else None,
-        )
-    for column, unit in zip(rows.columns[2:], ("cycles", "cycles", "bytes", "bytes"), strict=True):
-        column.header = f"{column.header}\n{unit}"
+    def cycles(stages: Sequence[StageResult]) -> int:
+        return sum(stage.winner.cycles for stage in stages)
+
+    def share(title: str, stages: Sequence[StageResult]) -> Text:
+        percent = units.percent(100 * cycles(stages) / cycles(result.stages), 0)
+        return Text(f"{title}: {units.duration(result.milliseconds(cycles(stages)))} ({percent})", "bold")
+
+    others: list[StageResult] = []
+    while True:
+        lines = []
+        for config, stages in sharing.items():
+            lines += [share(", ".join(stage.name for stage in stages), stages), Text(f"  {config}")]
+        if others:
+            lines.append(share(units.counted(len(others), "other stage"), others))
+        if len(sharing) == 1 or sum(ceil(len(line) / out.width) for line in lines) <= room:
+            break
+        others += sharing.pop(min(sharing, key=lambda config: cycles(sharing[config])))
+    out.print(*lines, "", sep="\n", soft_wrap=True)
+
+
+def _print_rivals(out: Console, jobs: dict[str, list[StageResult]]) -> None:
+    def cost(stage: StageResult) -> str:
+        marks = "" if stage.winner.deployable else "*"
+        marks += "" if stage.footprint and stage.footprint.fits else "!"
+        return f"{stage.name}{marks}\N{NO-BREAK SPACE}{units.decimal(stage.winner.cycles / stage.data_bytes)}"
+
+    rows = table("Job", "Cycles a byte, best first (* not deployable, ! over a limit)")
+    for job, rivals in jobs.items():
+        rows.add_row(job, ", ".join(map(cost, rivals)))
     out.print(rows)
-    if stage.over_limits_count:
-        out.print(f"{stage.over_limits_count:,} more break a limit.")
-
-
-def _confirmed_cycles(row: Row) -> str:
-    spread = "" if row.measured_spread_cycles is None else f" ± {row.measured_spread_cycles // 2:,}"
-    return "" if row.basis == "estimated" else f"{row.cycles:,}{spread}"
-
-
-def print_marks(out: Console, row: Row | SimulatedRow) -> None:
-    if row.constant_time == "passed":
-        out.print("It passed the constant-time test on this target.")
-    elif row.constant_time == "untested" and row.deployable:
-        out.print("Its constant time is untested.")
-    if row.warnings:
-        out.print("Warnings:" if row.deployable else "Not deployable:", style="yellow")
-        _print_list(out, row.warnings)
-
-
-def print_warnings(out: Console, row: Row) -> None:
-    print_marks(out, row)
-    if row.broken_limits:
-        out.print("Breaks a limit:", style="red")
-        _print_list(out, row.broken_limits)
-
-
-def _print_list(out: Console, texts: Sequence[str]) -> None:
-    for text in texts:
-        out.print(Padding(f"- {text}", (0, 0, 0, 2), expand=False))

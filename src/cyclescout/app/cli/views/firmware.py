@@ -19,6 +19,8 @@ def print_bundle(bundle: Bundle, path: Path) -> None:
         rows.add_row(name, bundle.rows[name].config, f"{own.cycles:,}\n{own.basis}", *sizes)
     out = console()
     out.print(rows)
+    for broken in bundle.broken_limits:
+        out.print(broken, style="red")
     for note in bundle.notes:
         out.print(note, style="yellow")
     out.print(f"Wrote {path}. `make test` there checks it. The code is unaudited: read its README.md.")

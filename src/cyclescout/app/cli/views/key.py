@@ -1,51 +1,43 @@
 """What was read from a key or a chain."""
 
 from cyclescout.app.cli.terminal import console, table
-from cyclescout.explorer.keys import Chain, DhGroup, KeyReading, RsaKeyShape
+from cyclescout.explorer.keys import Chain, Key, KeyReading
 
 
 def key_facts(reading: KeyReading) -> dict[str, object]:
-    key = reading.key
-    exponent = None if isinstance(key, DhGroup) else key.exponent
-    return {"kind": key.kind, "bits": key.bits, "exponent": exponent, "private": reading.private}
+    facts = {"kind": reading.key.kind, **_size(reading.key), "private": reading.private}
+    return facts | {"beside": [key.parameter_set for key in reading.beside]} if reading.beside else facts
 
 
 def chain_facts(chain: Chain) -> dict[str, object]:
-    signatures = [
-        {
-            **link.model_dump(include={"subject", "issuer", "algorithm"}),
-            **{"bits": link.bits, "exponent": link.exponent, "assumed": link.assumed_bits is not None},
-        }
+    links = [
+        link.model_dump(exclude={"key", "assumed_bits"}) | _size(link.signer) | {"assumed": bool(link.assumed_bits)}
         for link in chain.links
     ]
-    size = {"bits": chain.key and chain.key.bits, "exponent": chain.key and chain.key.exponent}
-    return {"subject": chain.subject, "algorithm": chain.algorithm, **size, "links": signatures, "notes": chain.notes}
+    leaf = {"subject": chain.subject, "algorithm": chain.algorithm, **_size(chain.key)}
+    return leaf | {"certificate_bytes": chain.certificate_bytes, "links": links, "notes": chain.notes}
+
+
+def _size(key: Key | None) -> dict[str, object]:
+    return {name: getattr(key, name, None) for name in ("parameter_set", "bits", "exponent")}
 
 
 def print_key(reading: KeyReading) -> None:
-    out, key = console(), reading.key
-    if isinstance(key, DhGroup):
-        name = f" ({key.name})" if key.name else ""
-        out.print(f"Diffie-Hellman group of {key.bits} bits{name}", style="bold")
-        if key.order:
-            out.print(f"The generator's order has {key.order.bit_length()} bits.")
-        if key.private_bits:
-            out.print(f"A short private exponent has {key.private_bits} bits.")
-        if reading.private:
-            out.print("It comes from a private key, of which only the group is kept.")
-    else:
-        part = "private" if reading.private else "public"
-        out.print(f"RSA {part} key of {key.bits} bits, public exponent {key.exponent}", style="bold")
-    if isinstance(key, RsaKeyShape):
-        out.print("Its primes have {} and {} bits. Only this shape is kept.".format(*key.prime_bits))
+    out = console()
+    headline, *details = reading.key.summary(private=reading.private)
+    out.print(headline, style="bold")
     if reading.alike > 1:
-        out.print(f"It is the first of {reading.alike} keys of this size and exponent.")
+        details.append(f"It is the first of {reading.alike} keys that would give the same figures.")
+    for key in reading.beside:
+        details += key.summary(private=False)
+    for line in details:
+        out.print(line)
 
 
 def print_chain(chain: Chain) -> None:
     out = console()
-    size = f" of {chain.key.bits} bits, public exponent {chain.key.exponent}" if chain.key else ""
-    out.print(f"{chain.subject}: {chain.algorithm} key{size}", style="bold")
+    leaf = chain.key.summary(private=False)[0].replace(" public key", " key") if chain.key else f"{chain.algorithm} key"
+    out.print(f"{chain.subject}: {leaf}", style="bold")
     rows = table("Signature on", "By", "Algorithm", ">Bits", "Exponent")
     for link in chain.links:
         assumed = " (assumed)" if link.assumed_bits else ""

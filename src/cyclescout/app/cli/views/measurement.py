@@ -1,20 +1,19 @@
 """One function of the user's program."""
 
 from cyclescout.app.cli.terminal import console, table
-from cyclescout.explorer.measurement import Measurement
+from cyclescout.app.cli.views.verdict import print_verdict
+from cyclescout.app.storage.measurements import StoredMeasurement
 
 
-def print_measurement(found: Measurement, top: int) -> None:
-    out = console()
-    cost = f"{found.cycles:,} cycles, {found.milliseconds:,.6g} ms (simulated)"
-    energy = "" if found.estimated_energy_uj is None else f", {found.estimated_energy_uj:,.4g} µJ (estimated)"
-    out.print(f"{found.function} on {found.target}: {cost}{energy}", style="bold")
-    out.print(f"{found.instructions:,} instructions, {found.stack_bytes:,} bytes of stack written.")
-    out.print(f"It returned {found.returned} ({found.returned:#x}).")
+def print_measurement(stored: StoredMeasurement, top: int) -> None:
+    out, found = console(), stored.result
+    print_verdict(out, found.verdict)
     rows = table("Function", ">Calls", ">Instructions", ">Own cycles", ">Share")
-    for each in found.functions[:top]:
-        share = f"{100 * each.cycles / found.cycles:.1f} %"
-        rows.add_row(each.name, f"{each.calls:,}", f"{each.instructions:,}", f"{each.cycles:,}", share)
+    for called in found.functions[:top]:
+        share = f"{100 * found.share_of(called):.1f} %"
+        rows.add_row(called.name, f"{called.calls:,}", f"{called.instructions:,}", f"{called.cycles:,}", share)
     out.print("", rows, sep="\n")
     if len(found.functions) > top:
         out.print(f"{len(found.functions) - top:,} more; --top shows them.")
+    if stored.id:
+        out.print(f"\nMeasurement {stored.id}.")

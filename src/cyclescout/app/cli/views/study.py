@@ -17,11 +17,12 @@ def print_study(stored: StoredStudy, target: str | None = None) -> None:
     out.print(study.answer[0], style="bold")
     for paragraph in study.answer[1:]:
         out.print(f"\n{paragraph}")
-    for each in (*comparison_tables(study), *target_tables(study, shown)):
-        _print_table(out, each)
+    for part in (*comparison_tables(study), *target_tables(study, shown)):
+        _print_table(out, part)
     out.print("", *study.notes, sep="\n", style="dim")
-    hint = f" `cyclescout show {stored.id} --target NAME` looks inside another machine." * bool(study.targets[1:])
-    out.print(f"Stored as study {stored.id}.{hint}")
+    if stored.id:
+        hint = f" `cyclescout show {stored.id} --target NAME` looks inside another machine."
+        out.print(f"Stored as study {stored.id}.{hint if study.targets[1:] else ''}")
 
 
 def _print_table(out: Console, shown: Table) -> None:
@@ -31,7 +32,7 @@ def _print_table(out: Console, shown: Table) -> None:
         rows = table(*(shown.headers[column] for column in columns))
         for line in shown.lines:
             rows.add_row(*(line[column] for column in columns))
-        out.print(*[""] * bool(number), rows, sep="\n")
+        out.print(rows, new_line_start=number > 0)
 
 
 def _columns_that_fit(shown: Table, width: int) -> list[list[int]]:
@@ -40,7 +41,7 @@ def _columns_that_fit(shown: Table, width: int) -> list[list[int]]:
     widths = [max(map(cell_len, column)) + _GAP for column in zip(headers, *shown.lines, strict=True)]
     parts = [[0]]
     for column in range(1, len(widths)):
-        if parts[-1][1:] and sum(widths[each] for each in (*parts[-1], column)) - _GAP > width:
+        if parts[-1][1:] and sum(widths[kept] for kept in (*parts[-1], column)) - _GAP > width:
             parts.append([0])
         parts[-1].append(column)
     return parts

@@ -13,7 +13,7 @@ def print_sweep(out: Console, batch: Batch, sweep: SweepResult) -> None:
     for curve in sweep.curves:
         place = [f"{name} {value}" for name, value in curve.at.items() if len(batch.dimensions[name]) > 1]
         out.print(f"\nAlong {curve.sweep}" + (f", with {', '.join(place)}" if place else ""), style="bold")
-        area = [f">Area\n{sweep.area_unit}".strip()] * has_areas
+        area = [f">Area\n{sweep.area_unit}".strip()] if has_areas else []
         rows = table(">Id", "Step", *area, ">Adaptive\ncycles", "Basis", ">Estimated\nms")
         for design in map(designs.__getitem__, curve.ids):
             cells = [f"{design.area:,g}{'' if design.is_efficient else ' †'}"] if has_areas else []
@@ -27,7 +27,9 @@ def print_sweep(out: Console, batch: Batch, sweep: SweepResult) -> None:
             )
         if not curve.changes:
             winners = designs[curve.ids[0]].winners.items()
-            out.print("The winners stay the same:", *(f"  {stage}: {config}" for stage, config in winners), sep="\n")
+            out.print(
+                "The winners of the steps above:", *(f"  {stage}: {config}" for stage, config in winners), sep="\n"
+            )
     if has_areas and not all(design.is_efficient for design in sweep.designs):
         out.print("\n† Another design is no larger and no slower.")
     out.print()

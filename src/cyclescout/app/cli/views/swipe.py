@@ -1,7 +1,7 @@
 """A sweep of bitsliced DES's swipe size."""
 
 from cyclescout.app.cli.terminal import console, table
-from cyclescout.explorer.swipe import SwipeSweep
+from cyclescout.families.ciphers.swipe import SwipeSweep
 
 
 def print_swipe(sweep: SwipeSweep) -> None:

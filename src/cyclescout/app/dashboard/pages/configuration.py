@@ -5,14 +5,15 @@ from fastapi import APIRouter, Request, Response
 from cyclescout.app.api.dependencies import TheService
 from cyclescout.app.dashboard.rendering import Posted, page, see, url
 from cyclescout.app.reports.charts.routines import call_graph
+from cyclescout.app.service.queueing import queue_job
 from cyclescout.app.service.requests import SimulationRequest
-from cyclescout.app.service.submission import submit_simulation
+from cyclescout.app.service.submission import plan_simulation
 from cyclescout.app.storage.explorations import load_stage, load_summary
 from cyclescout.app.storage.simulations import list_simulations
 from cyclescout.common.documents import validate
 from cyclescout.common.errors import InputError
 from cyclescout.explorer.analysis import cache_uses
-from cyclescout.explorer.breakdown import break_down
+from cyclescout.explorer.analysis.breakdown import break_down
 
 router = APIRouter(prefix="/explorations/{id}/configuration")
 
@@ -40,15 +41,14 @@ def configuration(
         other=other,
         against=against,
         against_error=error,
-        graph=call_graph(own.call_graph),
+        graph=call_graph(own.call_graph) if own.call_graph else None,
         caches=cache_uses(own.call_graph),
-        simulation=next((each for each in simulations if (each.stage, each.config) == (stage, config)), None),
+        simulation=next((job for job in simulations if (job.stage, job.config) == (stage, config)), None),
     )
 
 
 @router.post("/simulate")
 def simulate(id: str, service: TheService, fields: Posted) -> Response:
-    asked = validate(SimulationRequest, dict(fields), "The form")
-    with service.writing() as session:
-        submit_simulation(session, settings=service.settings, exploration_id=id, request=asked)
-    return see(url(f"/explorations/{id}/configuration", stage=asked.stage, config=asked.config))
+    asked = validate(SimulationRequest, {name: fields[name] for name in fields if name != "against"}, "The form")
+    queue_job(service, plan_simulation, asked, exploration_id=id)
+    return see(url(f"/explorations/{id}/configuration", **fields))

@@ -1,99 +1,80 @@
 """The form for a new exploration or batch."""
 
-import tomli_w
 from fastapi import APIRouter, Request, Response
-from pydantic_core import to_json
 
 from cyclescout.app.api.dependencies import TheService
-from cyclescout.app.dashboard.controls import controls_of, kept
-from cyclescout.app.dashboard.drafts import Draft
-from cyclescout.app.dashboard.rendering import Fields, Posted, page, see
-from cyclescout.app.dashboard.typed_text import AXIS_PREFIX, SETTING_PREFIX
-from cyclescout.app.reports.repeat import today_words
+from cyclescout.app.dashboard.batch_draft import BatchDraft
+from cyclescout.app.dashboard.drafts import LIMITS, Draft
+from cyclescout.app.dashboard.exploration_draft import ExplorationDraft
+from cyclescout.app.dashboard.forms import go_on, is_live, update
+from cyclescout.app.dashboard.prefilling import from_exploration, from_link
+from cyclescout.app.dashboard.rendering import Fields, Posted, page
+from cyclescout.app.dashboard.sweep_advice import sweep_advice
 from cyclescout.app.service.context import Service
+from cyclescout.app.service.queueing import queue_batch, queue_job
 from cyclescout.app.service.references import list_targets, list_workloads
 from cyclescout.app.service.requests import BatchRequest
-from cyclescout.app.service.submission import submit_batch, submit_exploration
-from cyclescout.app.storage.jobs import load_job, load_spec
-from cyclescout.app.storage.specs import ExplorationSpec
-from cyclescout.explorer import Options
-from cyclescout.explorer.workloads.settings import as_typed
+from cyclescout.app.service.submission import plan_exploration
 
 router = APIRouter()
-_FIRST_CHOICES = {"workload": "ssl-handset", "target": "handset"}
 
 
 @router.get("/explorations/new")
 @router.get("/batches/new")
 def new_form(request: Request, service: TheService) -> Response:
     """Its query fills it in."""
-    query = request.query_params
-    unstated = [(name, value) for name, value in _FIRST_CHOICES.items() if name not in query]
-    draft = _checked(request, service, Fields([*unstated, *query.multi_items()]), is_posted=False)
-    return _form(request, service, draft, 200)
+    with service.reading() as session:
+        fields = from_link(session, request.query_params)
+    return _whole(request, service, _checked(request, service, fields), 200)
 
 
 @router.get("/explorations/{id}/again")
 def again(id: str, request: Request, service: TheService) -> Response:
     """The form, filled in as an earlier exploration was asked for."""
     with service.reading() as session:
-        spec = load_spec(session, job_id=load_job(session, job_id=id, kind="exploration").id)
-        offered = [*list_workloads(), *list_targets(session)]
-    assert isinstance(spec, ExplorationSpec)
-    options = spec.options.model_dump(mode="json", exclude_defaults=True, exclude={"axes", "settings", "today"})
-    fields = [("today", "; ".join(today_words(spec.options)))]
-    for control in (each for each in controls_of(Options) if each.name in options):
-        value = options[control.name]
-        is_key = control.kind == "key"
-        fields.append(
-            (control.earlier_name, to_json(value).decode())
-            if is_key
-            else (control.name, "" if value is False else str(value))
-        )
-    for name, setting in spec.workload.setting_values(spec.options.settings).items():
-        fields.append((SETTING_PREFIX + name, as_typed(setting)))
-    for name, values in spec.options.axes.items():
-        fields += [(AXIS_PREFIX + name, str(spec.workload.declared_axes[name].value_named(each))) for each in values]
-    for kind, given in (("workload", spec.workload), ("target", spec.target)):
-        text = tomli_w.dumps(given.model_dump(mode="json", exclude_none=True))
-        fields.append((kind, given.name) if given in offered else (f"{kind}_toml", text))
-    return _form(request, service, _checked(request, service, Fields(fields), is_posted=False), 200)
+        fields = from_exploration(session, id)
+    return _whole(request, service, _checked(request, service, fields), 200)
 
 
 @router.post("/explorations/new/preview")
 @router.post("/batches/new/preview")
 def preview(request: Request, service: TheService, fields: Posted) -> Response:
-    draft = _checked(request, service, fields)
-    return page(request, "new_preview.html", draft=draft, origin=_origin(request))
+    return update(request, _checked(request, service, fields), "new_preview.html", origin=_origin(request))
+
+
+@router.get("/batches/new/advice")
+def advice(request: Request, service: TheService, workload: str, target: str) -> Response:
+    found = sweep_advice(service, workload, target)
+    return page(request, "sweep_advice.html", advice=found) if found else Response(status_code=204)
 
 
 @router.post("/explorations/new")
 @router.post("/batches/new")
 def start(request: Request, service: TheService, fields: Posted) -> Response:
     draft = _checked(request, service, fields)
-    if asked := draft.request:
-        with draft.noting_errors(), service.writing() as session:
+    if draft.is_ready and (asked := draft.request):
+        with draft.noting_errors():
             if isinstance(asked, BatchRequest):
-                return see(f"/batches/{submit_batch(session, settings=service.settings, request=asked).id}")
-            return see(f"/explorations/{submit_exploration(session, settings=service.settings, request=asked).id}")
-    return _form(request, service, draft, 422)
+                return go_on(request, draft, f"/batches/{queue_batch(service, asked).id}")
+            assert isinstance(draft, ExplorationDraft)
+            draft.keys_of = queue_job(service, plan_exploration, asked).id
+            return go_on(request, draft, f"/explorations/{draft.keys_of}")
+    if is_live(request):
+        return update(request, draft, "new_preview.html", origin=_origin(request))
+    return _whole(request, service, draft, 422)
 
 
-def _checked(request: Request, service: Service, fields: Fields, *, is_posted: bool = True) -> Draft:
-    draft = Draft(fields, is_batch=request.url.path.startswith("/batches"))
-    if not is_posted:
-        # A posted form leaves out the switches that are off, but a link leaves out whatever is as usual.
-        switches = [(each.name, "on") for each in draft.controls if each.kind == "switch" and each.default]
-        draft.fields = Fields([*switches, *fields.multi_items()])
+def _checked(request: Request, service: Service, fields: Fields) -> Draft:
+    draft = BatchDraft(fields) if request.url.path.startswith("/batches") else ExplorationDraft(fields)
     with service.reading() as session:
         draft.check(session)
     return draft
 
 
-def _form(request: Request, service: Service, draft: Draft, status: int) -> Response:
+def _whole(request: Request, service: Service, draft: Draft, status: int) -> Response:
     with service.reading() as session:
         offered = {"workloads": list_workloads(), "targets": list_targets(session)}
-    return page(request, "new.html", status, draft=draft, kept=kept, origin=_origin(request), **offered)
+    return page(request, "new.html", status, form=draft, limits=LIMITS, origin=_origin(request), **offered)
 
 
 def _origin(request: Request) -> str:

@@ -1,24 +1,20 @@
 """The form for a new study."""
 
-from typing import Any
-
 import tomli_w
 from fastapi import APIRouter, Request, Response
-from pydantic import ValidationError
 
 from cyclescout.app.api.dependencies import TheService
-from cyclescout.app.api.problems import field_problems
-from cyclescout.app.dashboard.controls import controls_of, kept
-from cyclescout.app.dashboard.rendering import Fields, Posted, page, see
-from cyclescout.app.errors import FieldError, QueueFullError
+from cyclescout.app.dashboard.forms import go_on, is_live, update
+from cyclescout.app.dashboard.rendering import Fields, Posted, page
+from cyclescout.app.dashboard.study_form import StudyForm
 from cyclescout.app.service.context import Service
+from cyclescout.app.service.queueing import queue_job
 from cyclescout.app.service.references import list_targets
 from cyclescout.app.service.requests import StudyRequest
-from cyclescout.app.service.submission import submit_study
-from cyclescout.app.storage.jobs import load_job, load_spec
-from cyclescout.app.storage.specs import StudySpec
-from cyclescout.explorer import Target
-from cyclescout.explorer.study import StudyOptions
+from cyclescout.app.service.submission import plan_study
+from cyclescout.app.storage.jobs import load_job
+from cyclescout.app.storage.specs import StudySpec, load_spec
+from cyclescout.explorer.platforms.kinds import cores_among
 from cyclescout.explorer.study.kernels import kernel_titles
 
 router = APIRouter(prefix="/studies")
@@ -31,7 +27,7 @@ def new_form(request: Request, service: TheService) -> Response:
     usual = {"kernel": _USUAL.kernels, "target": _USUAL.targets, "baseline": [_USUAL.baseline]}
     query = request.query_params
     unstated = [(name, str(value)) for name, values in usual.items() if name not in query for value in values]
-    return _form(request, service, Fields([*unstated, *query.multi_items()]), {})
+    return _whole(request, service, _checked(service, Fields([*unstated, *query.multi_items()])), 200)
 
 
 @router.get("/{id}/again")
@@ -41,43 +37,36 @@ def again(id: str, request: Request, service: TheService) -> Response:
         spec = load_spec(session, job_id=load_job(session, job_id=id, kind="study").id)
         offered = list_targets(session)
     assert isinstance(spec, StudySpec)
-    fields = [(name, str(value)) for name, value in spec.options if name != "kernels"]
+    fields = [(name, str(value)) for name, value in spec.options if name != "kernels" and value is not None]
     fields += [("kernel", name) for name in spec.options.kernels]
-    for role, target in (("baseline", spec.baseline), *(("target", each) for each in spec.targets)):
+    for role, target in (("baseline", spec.baseline), *(("target", target) for target in spec.targets)):
         text = tomli_w.dumps(target.model_dump(mode="json", exclude_none=True))
         fields.append((role, target.name) if target in offered else (f"{role}_toml", text))
-    return _form(request, service, Fields(fields), {})
+    return _whole(request, service, _checked(service, Fields(fields)), 200)
+
+
+@router.post("/new/preview")
+def preview(request: Request, service: TheService, fields: Posted) -> Response:
+    return update(request, _checked(service, fields), "new_study_preview.html")
 
 
 @router.post("/new")
 def start(request: Request, service: TheService, fields: Posted) -> Response:
-    try:
-        asked = _request(fields)
-        with service.writing() as session:
-            return see(f"/studies/{submit_study(session, settings=service.settings, request=asked).id}")
-    except ValidationError as error:
-        errors = {each.field.partition(".")[0]: each.detail for each in field_problems(error.errors())}
-    except FieldError as error:
-        errors = {error.field: str(error)}
-    except QueueFullError as error:
-        errors = {"form": str(error)}
-    return _form(request, service, fields, errors)
+    form = _checked(service, fields)
+    if form.request:
+        with form.noting_errors():
+            return go_on(request, form, f"/studies/{queue_job(service, plan_study, form.request).id}")
+    return update(request, form, "new_study_preview.html") if is_live(request) else _whole(request, service, form, 422)
 
 
-def _request(fields: Fields) -> StudyRequest:
-    if "kernel" not in fields:
-        raise FieldError("kernels", "Choose a kernel.")
-    stated: dict[str, Any] = {control.name: control.read(fields) for control in controls_of(StudyOptions)}
-    return StudyRequest(
-        kernels=tuple(fields.getlist("kernel")),
-        targets=[*fields.getlist("target"), *(text for text in fields.getlist("target_toml") if text.strip())],
-        baseline=fields.get("baseline_toml", "").strip() or fields.get("baseline", ""),
-        **stated,
-    )
-
-
-def _form(request: Request, service: Service, fields: Fields, errors: dict[str, str]) -> Response:
+def _checked(service: Service, fields: Fields) -> StudyForm:
+    form = StudyForm(fields)
     with service.reading() as session:
-        targets = [each for each in list_targets(session) if isinstance(each, Target)]
-    offered = {"kernels": kernel_titles(), "targets": targets, "controls": controls_of(StudyOptions)}
-    return page(request, "new_study.html", 422 if errors else 200, fields=fields, errors=errors, kept=kept, **offered)
+        form.check(session)
+    return form
+
+
+def _whole(request: Request, service: Service, form: StudyForm, status: int) -> Response:
+    with service.reading() as session:
+        targets = cores_among(list_targets(session))
+    return page(request, "new_study.html", status, form=form, kernels=kernel_titles(), targets=targets)

@@ -4,7 +4,7 @@ import re
 
 from fastapi import APIRouter, Request, Response
 
-from cyclescout.app.api import access
+from cyclescout.app.api import access, sessions
 from cyclescout.app.api.dependencies import TheService
 from cyclescout.app.dashboard.rendering import Posted, page, see
 
@@ -17,17 +17,17 @@ def sign_in_form(request: Request, service: TheService, next: str = "/") -> Resp
 
 
 @router.post(access.SIGN_IN_PATH)
-def sign_in(request: Request, fields: Posted) -> Response:
+def sign_in(request: Request, service: TheService, fields: Posted) -> Response:
     wanted = fields.get("next", "/")
     # Browsers take //host and /\host for another site, and skip tabs and line breaks on the way.
     response = see(wanted if re.fullmatch(r"/(?![/\\])[^\x00-\x1f\\]*", wanted) else "/")
-    if access.sign_in(request, response, fields.get("token", "")):
+    if sessions.sign_in(service, request, response, fields.get("token", "")):
         return response
     return page(request, "sign_in.html", 403, next=wanted, error="That is not one of this service's tokens.")
 
 
 @router.post("/sign-out")
-def sign_out() -> Response:
+def sign_out(request: Request, service: TheService) -> Response:
     response = see(access.SIGN_IN_PATH)
-    access.sign_out(response)
+    sessions.sign_out(service, request, response)
     return response

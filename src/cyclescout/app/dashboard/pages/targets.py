@@ -4,30 +4,38 @@ import tomli_w
 from fastapi import APIRouter, Request, Response
 
 from cyclescout.app.api.dependencies import TheService
-from cyclescout.app.dashboard.controls import kept
-from cyclescout.app.dashboard.rendering import Posted, page, see
+from cyclescout.app.dashboard.rendering import Posted, page, see, url
+from cyclescout.app.errors import ConflictError
 from cyclescout.app.service.context import Service
-from cyclescout.app.service.references import add_target, is_builtin_target, list_targets, remove_target
-from cyclescout.app.storage.specs import AnyTarget
+from cyclescout.app.service.references import add_target, list_targets, remove_target, resolve_target
+from cyclescout.app.storage.targets import find_target, stored_targets
 from cyclescout.common.errors import InputError
+from cyclescout.explorer.platforms.kinds import AnyTarget
+from cyclescout.native.targets import timing_check
 
 router = APIRouter(prefix="/targets")
 
 
 @router.get("")
-def targets(request: Request, service: TheService) -> Response:
-    return _page(request, service, 200, "", "")
+def targets(request: Request, service: TheService, added: str = "") -> Response:
+    return _page(request, service, 200, added=added)
 
 
 @router.post("")
 def add(request: Request, service: TheService, fields: Posted) -> Response:
     text = fields.get("toml", "")
+    # Agreeing to replace one target is no leave to replace another, if the text was changed meanwhile.
+    agreed = fields.get("replace")
     try:
         with service.writing() as session:
-            add_target(session, given=text, replace="replace" in fields)
+            may_replace = agreed is not None and resolve_target(session, given=text).name == agreed
+            return see(url("/targets", added=add_target(session, given=text, replace=may_replace).name))
+    except ConflictError as error:
+        with service.reading() as session:
+            stored = find_target(session, name=resolve_target(session, given=text).name)
+        return _page(request, service, 422, text=text, error=str(error), replaceable=stored.name if stored else "")
     except InputError as error:
-        return _page(request, service, 422, kept(text), str(error))
-    return see("/targets")
+        return _page(request, service, 422, text=text, error=str(error))
 
 
 @router.post("/delete")
@@ -37,10 +45,14 @@ def delete(service: TheService, fields: Posted) -> Response:
     return see("/targets")
 
 
-def _page(request: Request, service: Service, status: int, text: str, error: str) -> Response:
+def _page(request: Request, service: Service, status: int, **stated: str) -> Response:
+    """The target that was just added comes first, then the user's others."""
+    context = dict.fromkeys(("added", "text", "error", "replaceable"), "") | stated
     with service.reading() as session:
-        found = [(each, is_builtin_target(each.name), _as_toml(each)) for each in list_targets(session)]
-    return page(request, "targets.html", status, targets=found, text=text, error=error)
+        stored = {target.name for target in stored_targets(session)}
+        found = [(target, target.name not in stored, _as_toml(target)) for target in list_targets(session)]
+    found.sort(key=lambda listed: (listed[0].name != context["added"], listed[1]))
+    return page(request, "targets.html", status, targets=found, timing_check=timing_check, **context)
 
 
 def _as_toml(target: AnyTarget) -> str:

@@ -1,4 +1,4 @@
-/* What htmx and plain HTML leave to do: a lost connection, menus, and forms that ask first. */
+/* What htmx and plain HTML leave to do: a lost connection, a refused request, menus, and the user's place. */
 "use strict";
 (() => {
   const RETRY_MS = 1000;
@@ -12,8 +12,10 @@
     trouble.hidden = !message;
   }
 
-  // Polls carry on by themselves. Other requests only read, so they are safe to repeat once the service is back.
-  function lose({ elt, requestConfig }) {
+  // Polls carry on by themselves. A form's work is not started unasked. Other requests only read, so they are repeated.
+  function lose({ requestConfig }) {
+    const { elt } = requestConfig;
+    if (elt.hasAttribute("data-submit")) return say("The service did not answer. The form is as you left it, so try again shortly.");
     say("The connection to the service is lost. Trying again…");
     if (!elt.hasAttribute("data-poll")) toRepeat.set(elt, requestConfig);
     probe ??= setInterval(() => fetch("/healthz").then((answer) => answer.ok && recover(), () => {}), RETRY_MS);
@@ -46,6 +48,16 @@
     lastPolled.set(detail.pathInfo.requestPath, detail.serverResponse);
   });
 
+  // An address with a query is about one part of its page. On Back or a reload, the browser knows the place better.
+  if (location.search && !location.hash && performance.getEntriesByType("navigation")[0].type === "navigate") {
+    document.fonts.ready.then(() => document.querySelector("[data-shown-by-query]")?.scrollIntoView());
+  }
+
+  // htmx keeps the focus on an element whose id comes back. One that does not come back names its heir.
+  document.addEventListener("htmx:afterSwap", ({ detail }) => {
+    document.getElementById(detail.requestConfig?.elt.dataset.thenFocus)?.focus({ preventScroll: true });
+  });
+
   const openMenus = () => [...document.querySelectorAll(".menu[open]")];
   for (const name of ["click", "focusin"]) {
     document.addEventListener(name, ({ target }) => openMenus().forEach((menu) => (menu.open = menu.contains(target))));
@@ -56,15 +68,4 @@
       menu.querySelector("summary").focus();
     }
   });
-
-  document.addEventListener("submit", (event) => {
-    const form = event.target;
-    if (form.method !== "post") return;
-    // A double click must not start the work twice.
-    if (form.ariaBusy || (form.dataset.confirm && !confirm(form.dataset.confirm))) return event.preventDefault();
-    form.ariaBusy = "true";
-    setTimeout(() => (form.ariaBusy = null), 3000);
-  });
-
-  document.querySelector(".error:not(:empty)")?.scrollIntoView({ block: "center" });
 })();

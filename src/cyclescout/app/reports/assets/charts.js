@@ -1,10 +1,12 @@
 /* Draws each <figure class="chart"> from the JSON inside it. charts/shapes.py declares the kinds. */
 "use strict";
 (() => {
-  const SYMBOLS = { cloud: "circle", first: "circle", second: "diamond", third: "triangle", reference: "rect",
+  const SYMBOLS = { cloud: "circle", first: "circle", second: "diamond", third: "triangle", fourth: "roundRect",
+    fifth: "emptyCircle", reference: "rect",
     winner: "path://M12 0l3.5 7.9 8.5.9-6.4 5.8 1.8 8.4-7.4-4.3-7.4 4.3 1.8-8.4L0 8.8l8.5-.9z" };
   const SIZES = { cloud: 6, reference: 11, winner: 19 };
   const BAR_ROLES = ["first", "second", "third", "fourth", "fifth", "winner", "reference", "cloud", "sixth"];
+  const LABEL_LINE_PX = 13;
   const drawn = new Map();
 
   const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
@@ -31,12 +33,19 @@
       type: isCategory ? "category" : scale.is_logarithmic ? "log" : "value",
       data: isCategory ? scale.labels : undefined,
       name: scale.title,
+      minInterval: scale.is_whole ? 1 : undefined,
       nameTextStyle: { color: colour("muted") },
       axisLabel: { color: colour("muted"), hideOverlap: true, formatter: isCategory ? undefined : brief, ...ends },
       axisLine: { lineStyle: { color: colour("rule-strong") }, onZero: false },
       axisTick: { show: false },
       splitLine: { lineStyle: { color: colour("rule") } },
     };
+  }
+
+  // Over a narrow range, powers of ten would leave a logarithmic axis with one label or none.
+  function logBase(chart, place) {
+    const values = chart.series.flatMap(({ points }) => points.map((point) => point[place]));
+    return Math.max(...values) < 300 * Math.min(...values) ? 2 : 10;
   }
 
   const frame = (chart, fitted) => ({
@@ -63,9 +72,11 @@
   }
 
   const KINDS = {
-    plot: (chart) => ({
-      ...frame(chart, !chart.series.some((each) => each.style === "bars")),
-      legend: { show: chart.series.length > 1, data: chart.series.map((each) => each.name).filter(Boolean),
+    plot: (chart, { grid, xAxis, yAxis } = frame(chart, !chart.series.some(({ style }) => style === "bars"))) => ({
+      grid,
+      xAxis: { ...xAxis, logBase: logBase(chart, 0) },
+      yAxis: { ...yAxis, logBase: logBase(chart, 1) },
+      legend: { show: chart.series.length > 1, data: chart.series.map(({ name }) => name).filter(Boolean),
         top: 0, left: 0, padding: 2, itemWidth: 13, itemHeight: 11, itemGap: 10,
         textStyle: { color: colour("ink") } },
       series: chart.series.map(series),
@@ -135,11 +146,12 @@
     // The outline keeps a band in sight where it carries next to nothing.
     flows: (chart, outlined = { color: colour("series-first"), borderColor: colour("series-first"), borderWidth: 1 }) => ({
       series: {
-        type: "sankey", left: 4, right: 120, top: 16, bottom: 16, nodeWidth: 5, nodeGap: 27, nodeAlign: "left",
+        type: "sankey", left: 4, right: 125, top: 28, bottom: 28, nodeWidth: 5, nodeAlign: "left",
+        nodeGap: chart.label_lines * LABEL_LINE_PX + 3,
         draggable: false, emphasis: { focus: "trajectory" }, itemStyle: outlined,
         lineStyle: { ...outlined, opacity: 0.2 },
-        label: { color: colour("ink"), fontSize: 11, lineHeight: 13, textBorderColor: colour("card"), textBorderWidth: 2.5,
-          formatter: ({ name }) => chart.labels[name].replace(" ", "\n") },
+        label: { color: colour("ink"), fontSize: 11, lineHeight: LABEL_LINE_PX, textBorderColor: colour("card"), textBorderWidth: 2.5,
+          formatter: ({ name }) => chart.labels[name] },
         data: Object.keys(chart.labels).map((name) => ({ name })),
         links: chart.links.map(([source, target, value, note]) => ({ source, target, value, note })),
       },
@@ -147,6 +159,15 @@
         tip(data.source ? `${data.source} → ${data.target}` : name, data.note, `${exact(value)} cycles, estimated`),
     }),
   };
+
+  function legendLines(names, width) {
+    let [lines, used] = [1, 0];
+    for (const length of [...new Set(names)].map((name) => 28 + 6.6 * name.length)) {
+      if (used && used + length > width) [lines, used] = [lines + 1, 0];
+      used += length;
+    }
+    return lines;
+  }
 
   function draw(figure) {
     const area = figure.querySelector(".plot");
@@ -160,8 +181,7 @@
       resized.observe(area);
     }
     const { describe, ...option } = KINDS[chart.kind](chart);
-    // In a narrow chart, a long legend takes two lines.
-    if (chart.kind === "plot" && option.legend.data.join("    ").length * 7 > area.clientWidth) option.grid.top += 20;
+    if (chart.kind === "plot") option.grid.top += 21 * (legendLines(option.legend.data, area.clientWidth) - 1);
     const tooltip = { confine: true, className: "tip", formatter: describe, backgroundColor: colour("card"),
       borderColor: colour("rule-strong"), textStyle: { color: colour("ink"), fontSize: 12 } };
     const textStyle = { fontFamily: getComputedStyle(area).fontFamily };

@@ -1,48 +1,57 @@
 """Charts of a batch that sweeps fields of its targets."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from cyclescout.app.reports.charts.shapes import Plot, Point, Role, Scale, Series, rounded, spans_decades
-from cyclescout.app.reports.matrix import Matrix, coordinate_text
+from cyclescout.app.reports.matrix import Coordinate, Matrix, coordinate_text
 from cyclescout.explorer.sweeps.curves import Curve, SweepResult, SweptDesign
 
-_ROLES: tuple[Role, ...] = ("first", "second", "third", "reference")
-_MAX_CURVES = 12
-"""In one chart."""
+_ROLES: tuple[Role, ...] = ("first", "second", "third", "fourth", "fifth")
+"""One for each curve of a chart."""
+_MAX_CURVES = 3 * len(_ROLES)
+"""Of one sweep."""
 
 
 def sweep_charts(matrix: Matrix) -> list[Plot]:
     """Time along each sweep, and against area where that is given."""
     if not (sweep := matrix.batch.sweep):
         return []
-    titles = dict.fromkeys(curve.sweep for curve in sweep.curves)
-    charts = [_along(matrix, sweep, [curve for curve in sweep.curves if curve.sweep == title]) for title in titles]
-    return charts + ([_against_area(matrix, sweep)] if any(each.area is not None for each in sweep.designs) else [])
+    charts = []
+    for title in dict.fromkeys(curve.sweep for curve in sweep.curves):
+        curves = [curve for curve in sweep.curves if curve.sweep == title]
+        starts = range(0, min(len(curves), _MAX_CURVES), len(_ROLES))
+        charts += [_along(matrix, sweep, curves, start) for start in starts]
+    if any(design.area is not None for design in sweep.designs):
+        charts.append(_against_area(matrix, sweep))
+    return charts
 
 
-def _along(matrix: Matrix, sweep: SweepResult, curves: list[Curve]) -> Plot:
-    title, by_id = curves[0].sweep, {design.id: design for design in sweep.designs}
-    steps = matrix.batch.dimensions[title]
-    lines = [[by_id[each] for each in curve.ids] for curve in curves[:_MAX_CURVES]]
-    point = _pointer(matrix, lambda design: steps.index(design.point[title]))
-    by_letter: dict[str, list[Point]] = {}
-    for design in (design for line in lines for design in line):
-        by_letter.setdefault(matrix.letters[design.id], []).append(point(design))
-    named = {f"Winners {letter}": points for letter, points in by_letter.items()}
-    if len(named) > len(_ROLES):
-        others = [each for name in list(named)[len(_ROLES) - 1 :] for each in named.pop(name)]
-        named["Others"] = others
-    left_out = f" The first {len(lines)} of {len(curves):,} curves are drawn." * (len(lines) < len(curves))
-    return Plot(
-        f"Time along {title}",
-        f"Where the symbol changes, so does a winner.{left_out}",
-        Scale(title, labels=[coordinate_text(step) for step in steps]),
-        Scale("Time (ms)", spans_decades([design.estimated_time_ms for line in lines for design in line])),
-        [
-            *(Series("", "cloud", [Point(*point(design)[:2]) for design in line], "line") for line in lines),
-            *(Series(name, role, points) for (name, points), role in zip(named.items(), _ROLES, strict=False)),
-        ],
-    )
+def _along(matrix: Matrix, sweep: SweepResult, all_curves: list[Curve], start: int) -> Plot:
+    curves, by_id = all_curves[start : start + len(_ROLES)], {design.id: design for design in sweep.designs}
+    title = curves[0].sweep
+    scale, places = _steps(title, matrix.batch.dimensions[title])
+    point = _pointer(matrix, lambda design: places[design.point[title]])
+    lines, changed, over_limits = [], [], []
+    for curve, role in zip(curves, _ROLES, strict=False):
+        designs, new_winners_at = [by_id[key] for key in curve.ids], {change.after for change in curve.changes}
+        lines.append(Series(matrix.place_of(curve.at)[:60] or "Time", role, sorted(map(point, designs)), "joined"))
+        changed += [point(design) for design in designs if design.point[title] in new_winners_at]
+        over_limits += [point(design) for design in designs if not design.fits]
+    marks = Series("Breaks a limit", "reference", over_limits), Series("A winner changes", "winner", changed)
+    caption = "All stages together, with their winners at each step."
+    if len(curves) < len(all_curves):
+        caption += f" Curves {start + 1} to {start + len(curves)} of {len(all_curves):,}."
+    times = Scale("Time (ms)", spans_decades([dot.y for line in lines for dot in line.points]))
+    return Plot(f"Time along {title}", caption, scale, times, [*lines, *(mark for mark in marks if mark.points)])
+
+
+def _steps(title: str, steps: Sequence[Coordinate]) -> tuple[Scale, dict[Coordinate, float]]:
+    """The scale, and each step's place on it. Numbers stand at their values; other steps are spaced evenly."""
+    numbers = [step for step in steps if isinstance(step, int | float) and not isinstance(step, bool)]
+    if len(numbers) < len(steps):
+        return Scale(title, labels=list(map(coordinate_text, steps))), {step: at for at, step in enumerate(steps)}
+    is_whole = all(isinstance(number, int) for number in numbers)
+    return Scale(title, spans_decades(numbers), is_whole=is_whole), {number: number for number in numbers}
 
 
 def _against_area(matrix: Matrix, sweep: SweepResult) -> Plot:
@@ -63,7 +72,8 @@ def _against_area(matrix: Matrix, sweep: SweepResult) -> Plot:
 def _pointer(matrix: Matrix, x: Callable[[SweptDesign], float]) -> Callable[[SweptDesign], Point]:
     def point(design: SweptDesign) -> Point:
         note = f"{design.cycles:,} cycles, {design.basis}; winners {matrix.letters[design.id]}"
-        note += "; over your limits" * (not design.fits)
+        if not design.fits:
+            note += "; over your limits"
         return Point(x(design), rounded(design.estimated_time_ms), matrix.place_of(design.point)[:80], note)
 
     return point

@@ -3,19 +3,20 @@
 from collections.abc import Callable, Sequence
 from math import log2
 
-from cyclescout.app.reports import units
 from cyclescout.app.reports.charts.shapes import Plot, Point, Role, Scale, Series, rounded
-from cyclescout.app.reports.messages import crossover_words, length
-from cyclescout.explorer.analysis.messages import message_stages, session_shares, setup_percent
-from cyclescout.explorer.lengths import LENGTHS
+from cyclescout.app.reports.messages import crossover_words, length, telling_stages
+from cyclescout.common import units
 from cyclescout.explorer.results import Exploration, LengthCost, StageResult
+from cyclescout.explorer.results.verdict.answer import recommended_stages
+from cyclescout.families.ciphers.results.lengths import LENGTHS
+from cyclescout.families.ciphers.results.messages import session_shares, setup_percent
 
-_ROLES: tuple[Role, ...] = ("first", "second", "third")
+_ROLES: tuple[Role, ...] = ("first", "second", "third", "fourth", "fifth")
 _SHORTEST_SESSION_BYTES = 1 << 10
 
 
 def length_charts(result: Exploration) -> list[Plot]:
-    stages = message_stages(result)
+    stages = telling_stages(result)
     charts = (_shares(result), _throughput(result, stages), _setup(stages)) if stages else ()
     return [chart for chart in charts if chart]
 
@@ -42,7 +43,7 @@ def _curves(
         ]
 
     chosen = list(zip(named, _ROLES, strict=False))
-    others = [stage for stage in stages if stage.name not in {each.name for each, _ in chosen}]
+    others = [stage for stage in stages if stage.name not in {picked.name for picked, _ in chosen}]
     return [
         *(Series(stage.name, role, points(stage), "joined") for stage, role in chosen),
         *(Series("Others", "cloud", points(stage), "joined") for stage in others),
@@ -50,36 +51,37 @@ def _curves(
 
 
 def _throughput(result: Exploration, stages: Sequence[StageResult]) -> Plot:
-    deployable = [stage for stage in stages if stage.winner.deployable] or stages
-    several = " The fastest that may be deployed stand out." * (len(stages) > len(_ROLES))
+    recommended = {stage.name for stage in recommended_stages(result)}
+    named = [stage for stage in stages if stage.name in recommended]
+    several = " The best for each job stand out." if len(named) < len(stages) else ""
     return Plot(
         "Throughput",
         f"Estimated for each winner at {units.megahertz(result.clock_hz)}, with its key set-up.{several}",
         _lengths(LENGTHS),
         Scale("KB a second", is_logarithmic=True),
-        _curves(deployable, stages, lambda cost: cost.data_bytes / 1024 * result.clock_hz / cost.cycles),
+        _curves(named, stages, lambda cost: cost.data_bytes / 1024 * result.clock_hz / cost.cycles),
     )
 
 
 def _setup(stages: Sequence[StageResult]) -> Plot | None:
     keyed = [stage for stage in stages if stage.by_length[0].setup_cycles]
     keyed.sort(key=lambda stage: -stage.by_length[0].setup_cycles / (stage.winner.estimated_cycles_per_byte or 1))
-    several = " Those that take longest to earn it back stand out." * (len(keyed) > len(_ROLES))
+    several = " Those that take longest to earn it back stand out." if len(keyed) > len(_ROLES) else ""
     caption = f"The estimated share of each winner's cycles that goes to setting up its key.{several}"
     series = _curves(keyed, keyed, setup_percent)
     return Plot("Key set-up against length", caption, _lengths(LENGTHS), Scale("Share (%)"), series) if keyed else None
 
 
 def _shares(result: Exploration) -> Plot | None:
-    shares = [each for each in session_shares(result) if _SHORTEST_SESSION_BYTES <= each.data_bytes <= LENGTHS[-1]]
+    shares = [at for at in session_shares(result) if _SHORTEST_SESSION_BYTES <= at.data_bytes <= LENGTHS[-1]]
     if not shares:
         return None
-    sizes = [each.data_bytes for each in shares]
+    sizes = [at.data_bytes for at in shares]
     kinds: dict[tuple[str, Role], list[float]] = {
-        ("Public key", "first"): [each.public_key for each in shares],
-        ("Cipher", "second"): [each.cipher for each in shares],
-        ("Hash or tag", "third"): [each.hash for each in shares],
-        ("Key set-up", "cloud"): [each.setup for each in shares],
+        ("Public key", "first"): [at.public_key for at in shares],
+        ("Cipher", "second"): [at.cipher for at in shares],
+        ("Hash or tag", "third"): [at.hash for at in shares],
+        ("Key set-up", "cloud"): [at.setup for at in shares],
     }
     series = [
         Series(name, role, [Point(place, rounded(value), name) for place, value in enumerate(values)], "joined")
@@ -87,7 +89,7 @@ def _shares(result: Exploration) -> Plot | None:
         if any(values)
     ]
     # The first length on the scale at which the public-key work has less than half.
-    crossing = next((place for place, each in enumerate(shares) if 0 < each.public_key < 50), None)
+    crossing = next((place for place, at in enumerate(shares) if 0 < at.public_key < 50), None)
     if crossing:
         mark = Point(crossing, rounded(shares[crossing].public_key), "Past the crossover", crossover_words(result))
         series.append(Series("Past the crossover", "winner", [mark]))

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from cyclescout.app.reports.charts.shapes import Plot, Point, Role, Scale, Series, Surface
-from cyclescout.explorer.reproduction.accuracy import Comparison
-from cyclescout.explorer.reproduction.costs import Cost
-from cyclescout.explorer.reproduction.mod_profile import ModPoint
+from cyclescout.families.paper_rsa.reproduction.accuracy import Comparison
+from cyclescout.families.paper_rsa.reproduction.costs import Cost
+from cyclescout.families.paper_rsa.reproduction.mod_profile import ModPoint
 
 _ROLES: tuple[Role, ...] = ("first", "second", "third")
 
@@ -44,7 +44,10 @@ def by_radix(costs: Sequence[Cost]) -> Plot:
         "One encryption and one decryption. The paper finds radix 256 the cheapest for Algo 3.",
         Scale("Radix (bits of a digit)", labels=[str(radix) for radix in radices]),
         Scale("Cycles, simulated"),
-        [Series(f"Algo {each}", role, points(each), "joined") for each, role in zip(algorithms, _ROLES, strict=False)],
+        [
+            Series(f"Algo {algorithm}", role, points(algorithm), "joined")
+            for algorithm, role in zip(algorithms, _ROLES, strict=False)
+        ],
     )
 
 

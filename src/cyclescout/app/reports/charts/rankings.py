@@ -5,15 +5,17 @@ from math import isqrt
 
 import numpy as np
 
-from cyclescout.app.reports import units
 from cyclescout.app.reports.charts.shapes import Parallel, Plot, Point, Scale, Series, rounded, spans_decades
 from cyclescout.app.reports.columns import Column, filled_columns
+from cyclescout.common import units
 from cyclescout.explorer.analysis import distinct_programs, pareto_front, varying_axes
 from cyclescout.explorer.results import Exploration, Row, StageResult
 
 MAX_POINTS = 900
 """In one chart."""
 _MAX_LINES = 450
+_CROWDING_RATIO = 10
+"""Past it, a linear scale would press the fast rows, which matter most, against the axis."""
 
 
 def trade_offs(result: Exploration, stage: StageResult, rows: Sequence[Row], limit: int = MAX_POINTS) -> list[Plot]:
@@ -42,7 +44,7 @@ def _trade_off(result: Exploration, stage: StageResult, rows: Sequence[Row], cos
         f"Time against {cost.title if cost.title.isupper() else cost.title.lower()}",
         caption,
         Scale(cost.heading, spans_decades(xs)),
-        Scale("Time (ms)", spans_decades([*ys, stage.conventional.cycles])),
+        Scale("Time (ms)", spans_decades([*ys, stage.conventional.cycles], _CROWDING_RATIO)),
         [
             Series("Programs", "cloud", points(cloud)),
             Series("Pareto front", "first", points(_evenly(front, limit)), "steps"),

@@ -2,15 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from graphlib import TopologicalSorter
 from statistics import fmean, pvariance
+from textwrap import wrap
 
-from cyclescout.app.reports import units
 from cyclescout.app.reports.charts.shapes import Flows, Plot, Point, Scale, Series, Surface, rounded, spans_decades
+from cyclescout.common import units
 from cyclescout.explorer.analysis import call_flow
+from cyclescout.explorer.analysis.call_flow import Flow
 from cyclescout.macromodels.call_graphs import CallEdge
 from cyclescout.macromodels.model import Macromodel, Sample
 
 _OWN_CYCLES = "Own cycles of a call"
+_LABEL_CHARACTERS = 18
 
 
 def call_graph(graph: Sequence[CallEdge], title: str = "Call graph") -> Flows:
@@ -18,6 +22,8 @@ def call_graph(graph: Sequence[CallEdge], title: str = "Call graph") -> Flows:
     calls: dict[str, float] = defaultdict(float)
     for edge in graph:
         calls[edge.routine] += edge.calls
+    labels = {routine: f"{_folded(routine)}\n×{units.whole(count)}" for routine, count in calls.items()}
+    columns = Counter(_depths(flows).values())
     return Flows(
         title,
         "Callers stand left of their callees, each with its number of calls. A band is as wide as the estimated "
@@ -27,8 +33,27 @@ def call_graph(graph: Sequence[CallEdge], title: str = "Call graph") -> Flows:
             for flow in flows
             if flow.caller
         ],
-        {routine: f"{routine} ×{units.whole(count)}" for routine, count in calls.items()},
+        labels,
+        depth=len(columns),
+        breadth=max(columns.values()),
+        label_lines=max(len(label.splitlines()) for label in labels.values()),
     )
+
+
+def _folded(routine: str) -> str:
+    return "\n".join(wrap(routine.replace("_", "_ "), _LABEL_CHARACTERS)).replace(" ", "")
+
+
+def _depths(flows: Sequence[Flow]) -> dict[str, int]:
+    """Each routine's column: one past that of its deepest caller."""
+    callers: dict[str, list[str]] = {flow.routine: [] for flow in flows}
+    for flow in flows:
+        if flow.caller:
+            callers[flow.routine].append(flow.caller)
+    depths: dict[str, int] = {}
+    for routine in TopologicalSorter(callers).static_order():
+        depths[routine] = max((depths[caller] + 1 for caller in callers[routine]), default=0)
+    return depths
 
 
 def fit(model: Macromodel, samples: Sequence[Sample]) -> Plot | Surface:
@@ -38,7 +63,7 @@ def fit(model: Macromodel, samples: Sequence[Sample]) -> Plot | Surface:
     if model.sizes:
         return _curve(model, samples, f"Size: {model.sizes[0]}", lambda sample: sample.shape[0])
     if model.events:
-        event = max(range(len(model.events)), key=lambda place: pvariance(each.events[place] for each in samples))
+        event = max(range(len(model.events)), key=lambda place: pvariance(call.events[place] for call in samples))
         return _curve(model, samples, f"Count of {model.events[event]}", lambda sample: sample.events[event])
     numbers = {id(sample): number for number, sample in enumerate(samples, 1)}
     return _curve(model, samples, "Sample", lambda sample: numbers[id(sample)])
@@ -50,12 +75,14 @@ def _curve(model: Macromodel, samples: Sequence[Sample], title: str, x: Callable
         estimates[x(sample)].append(sample.estimated_cycles - sample.callee_cycles)
     line = [Point(place, rounded(fmean(cycles))) for place, cycles in sorted(estimates.items())]
     caption = "A call's own cycles are what is left after its callees' models."
+    if len(model.sizes) + len(model.events) > 1:
+        caption += " The curve takes other events at their mean."
     return Plot(
         "Samples and fitted curve",
-        caption + " The curve takes other events at their mean." * (len(model.sizes) + len(model.events) > 1),
+        caption,
         Scale(title),
         Scale(_OWN_CYCLES),
-        [Series("Model", "reference", line, "line"), *_by_use(model, samples, lambda each: (x(each), _own(each)))],
+        [Series("Model", "reference", line, "line"), *_by_use(model, samples, lambda call: (x(call), _own(call)))],
     )
 
 
@@ -67,7 +94,7 @@ def surface(model: Macromodel, samples: Sequence[Sample], title: str = "Samples 
             by_shape[sample.shape].append(sample)
     xs, ys = (sorted({shape[place] for shape in by_shape}) for place in (0, 1))
     events = {
-        shape: [fmean(each) for each in zip(*(s.events for s in at), strict=True)] for shape, at in by_shape.items()
+        shape: list(map(fmean, zip(*(call.events for call in at), strict=True))) for shape, at in by_shape.items()
     }
 
     def modelled(x: int, y: int) -> float:
@@ -79,7 +106,7 @@ def surface(model: Macromodel, samples: Sequence[Sample], title: str = "Samples 
     return Surface(
         title,
         "Cells are the model and dots the samples' means, on one colour scale: a dot that blends in is well fitted."
-        + " Events are those of the nearest sample." * bool(model.events)
+        + (" Events are those of the nearest sample." if model.events else "")
         + held,
         Scale(f"Size: {model.sizes[0]}", labels=[str(x) for x in xs]),
         Scale(f"Size: {model.sizes[1]}", labels=[str(y) for y in ys]),

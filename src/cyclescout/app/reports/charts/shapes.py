@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-Role = Literal["cloud", "first", "second", "third", "winner", "reference"]
+Role = Literal["cloud", "first", "second", "third", "fourth", "fifth", "winner", "reference"]
 """Chooses a series' colour and its symbol, so that colour is never the only cue."""
 
 
@@ -21,6 +21,8 @@ class Scale:
     is_logarithmic: bool = False
     labels: Sequence[str] = ()
     """For a scale of categories, whose values are then places in this list."""
+    is_whole: bool = False
+    """Whether only whole numbers make sense on it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +71,12 @@ class Flows(Chart):
     links: Sequence[tuple[str, str, float, str]]
     """From, to, how much, and a note."""
     labels: dict[str, str]
+    depth: int
+    """How many columns of names it has."""
+    breadth: int
+    """The most names in one column."""
+    label_lines: int
+    """Of the longest label. These three give it the room that keeps labels apart."""
     kind: str = "flows"
 
 
@@ -89,5 +97,5 @@ def rounded(value: float) -> float:
     return float(f"{value:.6g}")
 
 
-def spans_decades(values: Sequence[float]) -> bool:
-    return bool(values) and min(values) > 0 and max(values) > 50 * min(values)
+def spans_decades(values: Sequence[float], ratio: float = 50) -> bool:
+    return bool(values) and min(values) > 0 and max(values) > ratio * min(values)

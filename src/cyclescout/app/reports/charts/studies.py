@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 
 from cyclescout.app.reports.charts.shapes import Bars, Scale, rounded
 from cyclescout.app.reports.study_tables import NO_ROTATES, instruction_heading, short_title, tried_instructions
-from cyclescout.explorer.study import Study
-from cyclescout.explorer.study.results import Finding, StudiedTarget
+from cyclescout.explorer.study.results import Finding, StudiedTarget, Study
 
 _SPEED_UP = "Simulated speed-up"
 
@@ -20,7 +19,7 @@ def _bars(
     **style: float | bool,
 ) -> Bars:
     """`heights` has a line for each kernel, with a figure for each name."""
-    columns = ([None if each is None else rounded(each) for each in column] for column in zip(*heights, strict=True))
+    columns = ([None if value is None else rounded(value) for value in column] for column in zip(*heights, strict=True))
     x = Scale("Kernel", labels=[short_title(kernel) for kernel in study.kernels])
     return Bars(title, caption, x, y, list(zip(names, columns, strict=True)), **style)  # type: ignore[arg-type]
 
@@ -32,16 +31,20 @@ def _on(study: Study, target: StudiedTarget, line: Callable[[Finding], list[floa
 def speed_ups(study: Study) -> Bars | None:
     if not study.targets[1:]:
         return None
-    names = [NO_ROTATES] * bool(study.kernels[0].without_rotates) + [each.name for each in study.targets[1:]]
+    names = [target.name for target in study.targets[1:]]
+    if study.kernels[0].without_rotates:
+        names.insert(0, NO_ROTATES)
     heights = [
         [
             *([kernel.findings[0].cycles / kernel.without_rotates.cycles] if kernel.without_rotates else []),
-            *(each.speed_up for each in kernel.findings[1:]),
+            *(finding.speed_up for finding in kernel.findings[1:]),
         ]
         for kernel in study.kernels
     ]
     is_wide = max(map(max, heights)) > 8 * min(map(min, heights))
-    caption = f"Higher is faster; the dashed line is {study.baseline}." + " The scale is logarithmic." * is_wide
+    caption = f"Higher is faster; the dashed line is {study.baseline}."
+    if is_wide:
+        caption += " The scale is logarithmic."
     return _bars(study, "Speed-up by machine", caption, Scale(_SPEED_UP, is_wide), names, heights, level=1)
 
 
@@ -57,7 +60,7 @@ def gains(study: Study, target: StudiedTarget) -> Bars | None:
 def bottlenecks(study: Study, target: StudiedTarget) -> Bars | None:
     if not (limits := study.kernels[0].on(target.name).bottlenecks):
         return None
-    names = [*(each.limit.capitalize() for each in limits), "All"]
+    names = [*(bottleneck.limit.capitalize() for bottleneck in limits), "All"]
     heights = _on(study, target, lambda found: found.percents_of_dataflow)
     caption = "The dataflow machine, with one limit put back. The shorter the bar, the more that limit costs."
     return _bars(study, "Bottlenecks", caption, Scale("Simulated speed (% of dataflow)"), names, heights, level=100)
@@ -66,6 +69,6 @@ def bottlenecks(study: Study, target: StudiedTarget) -> Bars | None:
 def mix(study: Study, target: StudiedTarget) -> Bars | None:
     if not (operations := study.kernels[0].on(target.name).mix):
         return None
-    heights = _on(study, target, lambda found: [100 * each / sum(found.mix.values()) for each in found.mix.values()])
+    heights = _on(study, target, lambda found: [100 * count / sum(found.mix.values()) for count in found.mix.values()])
     names, scale = [name.capitalize() for name in operations], Scale("Simulated instructions (%)")
     return _bars(study, "Operation mix", "Of the variant that is fastest here.", scale, names, heights, is_stacked=True)

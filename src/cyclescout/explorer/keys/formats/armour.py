@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import pairwise
 
-from cyclescout.explorer.keys.formats.base64_runs import decode_base64
+from cyclescout.explorer.keys.formats.found import EncryptedError
+from cyclescout.explorer.keys.formats.literals import decode_base64
+from cyclescout.explorer.keys.unusable import UnusableError
 
 MARKER = re.compile(
     r"-[ ]?(BEGIN|END)((?:[A-Z0-9.#+\s]{0,40}?)(?:KEY|CERTIFICATE|PARAMETERS|PKCS|CMS)[A-Z0-9#+\s]{0,20}+)(?=-)"
@@ -16,16 +17,8 @@ _SOFT_BREAK = re.compile(r"(-[A-Z0-9 ]{0,40}+)=\n")
 _FULL_LINE = re.compile(r"[A-Za-z0-9+/]{24}")
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
-    label: str
-    encrypted: bool
-    readings: list[bytes] = field(repr=False)
-    """The body, decoded under each guess at what is not part of it. A wrong guess breaks the lengths inside."""
-
-
-def blocks(text: str) -> Iterator[Block]:
-    """A block that has lost one of its two markers still counts, so that it is read or reported, not passed over."""
+def blocks(text: str) -> Iterator[tuple[str, list[bytes] | UnusableError]]:
+    """Yield each label, and its body under each guess at what is not part of it. One marker of the two is enough."""
     text = _SOFT_BREAK.sub(r"\1", text)  # Quoted-printable mail may fold a marker.
     for before, after in pairwise([None, *MARKER.finditer(text), None]):
         body = text[before.end() if before else 0 : after.start() if after else len(text)]
@@ -38,8 +31,14 @@ def blocks(text: str) -> Iterator[Block]:
         # Source code that merely names the markers has no base64 beside them.
         if _FULL_LINE.search(near) or re.fullmatch(r"-++\s*+[A-Za-z0-9+/][A-Za-z0-9+/=\s]{60,}+-*+", body):
             spellings = dict.fromkeys(_spellings(_MARKUP.sub("\n", _HEADER.sub("", body))))
-            readings = [decode_base64(re.sub("[-_]", "", each)) for each in spellings]
-            yield Block(marker[2], "Proc-Type" in body and "ENCRYPTED" in body, readings)
+            readings = [decode_base64(re.sub("[-_]", "", spelling)) for spelling in spellings]
+            yield marker[2], _objection(marker[2], "Proc-Type" in body and "ENCRYPTED" in body) or readings
+
+
+def _objection(label: str, encrypted: bool) -> UnusableError | None:
+    if "PGP" in label:
+        return UnusableError("it is an OpenPGP key. Bring it in SSH's form: gpg --export-ssh-key ID")
+    return EncryptedError() if encrypted or "ENCRYPTED" in label else None
 
 
 def _spellings(body: str) -> Iterator[str]:

@@ -6,28 +6,19 @@ Both are matched rather than parsed, because they arrive cut out of larger files
 import re
 from collections.abc import Iterator
 
-from cyclescout.explorer.keys.formats.base64_runs import decode_base64
-from cyclescout.explorer.keys.formats.found import (
-    ELLIPTIC,
-    DamagedError,
-    Found,
-    MultiPrimeError,
-    OtherAlgorithmError,
-    attempt,
-    rsa_key,
-)
+from cyclescout.explorer.keys.formats.found import DamagedError, Found, OtherAlgorithmError, attempt
+from cyclescout.explorer.keys.formats.literals import decode_base64
+from cyclescout.explorer.keys.formats.readers import first_answer, lacking_names
 
-_JWK_TOKEN = re.compile(
-    r"""[{}]|(?<![\w-])(kty|oth|[nedpq])["']?\s*+[:=]\s*+(?:"([^"]*+)"|'([^']*+)'|([\w+/=-]++|\[))"""
-)
-_XML_KEY = re.compile(r"<(?:\w+:)?(RSAKeyValue|RSAKeyPair|RSAParameters|DSAKeyValue|ECKeyValue|ECDSAKeyValue)\b")
+_MEMBER = r"kty|crv|alg|oth|pub|priv|[nedpqxy]"
+_JWK_TOKEN = re.compile(rf"""[{{}}]|(?<![\w-])({_MEMBER})["']?\s*+[:=]\s*+(?:"([^"]*+)"|'([^']*+)'|([\w+/=-]++|\[))""")
+_XML_KEY = re.compile(r"<(/?)(?:\w+:)?([A-Z]{3})(?:KeyValue|KeyPair|Parameters)\b")
 _XML_FIELD = re.compile(r"<(?:\w+:)?(Modulus|Exponent|D|P|Q)>([^<]*+)")
-_XML_NAMES = {"Modulus": "n", "Exponent": "e"}
 
 
 def web_keys(text: str) -> Iterator[Found]:
-    if "kty" not in text:
-        return
+    text = _XML_KEY.sub(lambda tag: "}" if tag[1] else f'{{kty: "{tag[2]}"', text)
+    text = _XML_FIELD.sub(lambda tag: f' {"n" if tag[1] == "Modulus" else tag[1][0].lower()}: "{tag[2]}"', text)
     open_records: list[dict[str, str]] = [{}]
     for token in _JWK_TOKEN.finditer(text):
         name, value = token[1], token[2] or token[3] or token[4] or ""
@@ -46,34 +37,15 @@ def web_keys(text: str) -> Iterator[Found]:
     yield from _web_key(open_records[0])
 
 
-def xml_keys(text: str) -> Iterator[Found]:
-    parts = _XML_KEY.split(text)
-    for element, content in zip(parts[1::2], parts[2::2], strict=True):
-        fields = _XML_FIELD.findall(content)
-        if not element.startswith("RSA"):
-            yield OtherAlgorithmError("DSA" if element.startswith("DSA") else ELLIPTIC)
-        elif f"{element}>" not in content:
-            yield DamagedError()
-        else:
-            yield attempt(_rsa, {_XML_NAMES.get(name, name.lower()): value for name, value in fields})
+def member_bytes(record: dict[str, str], name: str) -> bytes:
+    if not re.fullmatch(r"[\w+/=\s-]+", record[name], re.ASCII) or not (data := decode_base64(record[name])):
+        raise DamagedError
+    return data
 
 
 def _web_key(record: dict[str, str]) -> Iterator[Found]:
-    match record.get("kty", "").upper():
-        case "RSA" if record.keys() > {"kty"}:
-            yield MultiPrimeError() if "oth" in record else attempt(_rsa, record)
-        case "EC" | "OKP":
-            yield OtherAlgorithmError(ELLIPTIC, private="d" in record)
-        case "OCT":
-            yield OtherAlgorithmError("symmetric")
-
-
-def _rsa(record: dict[str, str]) -> Found:
-    numbers = {name: _number(record[name]) for name in "nedpq" if name in record}
-    return rsa_key(numbers.pop("n"), numbers.pop("e"), **numbers)
-
-
-def _number(text: str) -> int:
-    if re.search(r"[^\w+/=\s-]", text, re.ASCII) or not (data := decode_base64(text)):
-        raise DamagedError
-    return int.from_bytes(data)
+    record["kty"] = kind = record.get("kty", "").upper()
+    if name := {"OCT": "symmetric", **lacking_names()}.get(kind) if kind else None:
+        yield OtherAlgorithmError(name, private="d" in record)
+    elif kind and (found := attempt(first_answer, lambda readers: readers.web_key(record))):
+        yield found

@@ -19,7 +19,7 @@ COUNTER_PERIOD = 1 << 32
 _MAX_LINE_CHARACTERS = 1000
 _SHORTEST_LINE_CHARACTERS = 12
 """That can say anything. Millions of shorter ones would take a long time to search."""
-_BENCH = r"cs:([a-z][a-z0-9-]{0,39}):([1-9][0-9]{0,4}):([0-9a-f]{6}):([0-9a-f]{6})"
+_BENCH = r"cs:([a-z][a-z0-9-]{0,39}):(0|[1-9][0-9]{0,4}|[a-z][a-z0-9-]{0,29}):([0-9a-f]{6}):([0-9a-f]{6})"
 _COLUMNS: tuple[str, ...] = ("bench", "call", "routine", "cycles", "result")
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]{0,32}[a-zA-Z]|[\x00-\x08\x0b-\x1f\x7f\u200b\ufeff]")
 _CELL = r'\s*(?:"([^"]*)"\s*|([^{0}]*)){0}'
@@ -29,18 +29,29 @@ _SCIENTIFIC = re.compile(r"[0-9]([.,][0-9]{1,20})?e[-+]?[0-9]{1,2}")
 
 class BenchId(NamedTuple):
     space: str
-    key_bits: int
+    parameter_set: int | str
+    """Its size of key, which is 0 for a space's keyless set, or else its name."""
     library: str
     plan: str
     """With `library`, the start of a hash: of the C source, and of the calls."""
 
     def __str__(self) -> str:
-        return f"cs:{self.space}:{self.key_bits}:{self.library}:{self.plan}"
+        return f"cs:{self.space}:{self.parameter_set}:{self.library}:{self.plan}"
+
+    @property
+    def key_bits(self) -> int:
+        return self.parameter_set if isinstance(self.parameter_set, int) else 0
+
+    @property
+    def title(self) -> str:
+        if isinstance(self.parameter_set, str):
+            return f"{self.space} for {self.parameter_set}"
+        return f"{self.space} up to {self.key_bits} bits" if self.key_bits else self.space
 
     @classmethod
     def find(cls, text: str) -> Self | None:
         found = re.search(_BENCH, text)
-        return cls(found[1], int(found[2]), found[3], found[4]) if found else None
+        return found and cls(found[1], int(found[2]) if found[2].isdecimal() else found[2], found[3], found[4])
 
 
 class Reading(NamedTuple):
@@ -92,7 +103,7 @@ def read_log(content: bytes, source: str) -> Log:
 
 
 def _cells(line: str) -> list[str]:
-    separator = next((each for each in "\t;|," if line.count(each) >= len(_COLUMNS) - 1), None)
+    separator = next((separator for separator in "\t;|," if line.count(separator) >= len(_COLUMNS) - 1), None)
     if separator is None:
         return line.split()
     cells = re.findall(_CELL.format(re.escape(separator)).replace(r"\s", " "), line + separator)

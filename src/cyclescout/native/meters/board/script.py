@@ -123,7 +123,7 @@ def _pieces(content: bytes) -> Iterator[bytes]:
             sources += [(_Piece.STREAM, (stretch.place << 5 | 32 - stretch.bits,), index)] * stretch.length
         else:
             sources.append((_Piece.LITERAL, (), 0))
-    for (piece, numbers, _), alike in groupby(zip(sources, words, strict=True), lambda each: each[0]):
+    for (piece, numbers, _), alike in groupby(zip(sources, words, strict=True), lambda entry: entry[0]):
         own = [word for _, word in alike]
         yield _numbers(len(own) << 2 | piece, *numbers)
         if piece == _Piece.LITERAL:

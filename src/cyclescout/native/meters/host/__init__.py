@@ -8,9 +8,9 @@ from typing import Final
 from cyclescout.common.cache import FileCache, digest, folder_digest
 from cyclescout.common.errors import MismatchError
 from cyclescout.native.calls import Run
-from cyclescout.native.library import Part, source_hash
+from cyclescout.native.library import Build
 from cyclescout.native.meters.host.build import host_build, host_flags
-from cyclescout.native.meters.host.memory import Memory
+from cyclescout.native.meters.host.memory import HostMemory
 from cyclescout.native.meters.host.processor import this_processor
 from cyclescout.native.meters.host.stopwatch import Reading, call_once, find_clock_hz, read
 from cyclescout.native.toolchain.compiler import zig_version
@@ -31,15 +31,15 @@ class HostMeter:
     @cached_property
     def fingerprint(self) -> str:
         own_code = folder_digest(Path(__file__).parent, ".c", ".py")
-        return digest(self.processor.model, *host_flags(self.processor), zig_version(), source_hash(), own_code)
+        return digest(self.processor.model, *host_flags(self.processor), zig_version(), own_code)
 
     @property
     def clock_hz(self) -> int:
         """Found once for each model of processor. It only turns cycles into time."""
         return int(FileCache().fetch("clocks", digest(self.processor.model), lambda: b"%d" % find_clock_hz()))
 
-    def image_of(self, part: Part) -> Image:
-        return host_build(self.processor, part).image
+    def image_of(self, build: Build) -> Image:
+        return host_build(self.processor, build).image
 
     def cycles(self, run: Run) -> int:
         """For calibration, whose thousands of calls each get few samples."""
@@ -47,7 +47,7 @@ class HostMeter:
 
     def measure(self, run: Run, most_samples: int = 1001, seconds: float = 0.1) -> Reading:
         """With warm caches. The output is checked against the oracle's."""
-        memory = Memory(run, host_build(self.processor, run.part).library)
+        memory = HostMemory(run, host_build(self.processor, run.build).library)
         *prelude, work = memory.calls
         for call in prelude:
             call_once(call)

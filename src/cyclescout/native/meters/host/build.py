@@ -4,10 +4,10 @@ import ctypes
 from dataclasses import dataclass
 from functools import cache
 
-from cyclescout.common.cache import FileCache, digest
-from cyclescout.native.library import Part
+from cyclescout.native.library import Build
 from cyclescout.native.meters.host.processor import Processor
 from cyclescout.native.toolchain.firmware import shared_image
+from cyclescout.native.toolchain.host import load_library
 from cyclescout.native.toolchain.image import Image
 
 
@@ -26,7 +26,6 @@ def host_flags(processor: Processor) -> tuple[str, ...]:
 
 
 @cache
-def host_build(processor: Processor, part: Part) -> HostBuild:
-    image = shared_image(host_flags(processor), part)
-    path = FileCache().fetch_path("builds", digest("shared", image.elf), lambda: image.elf)
-    return HostBuild(image, ctypes.CDLL(str(path)))
+def host_build(processor: Processor, build: Build) -> HostBuild:
+    image = shared_image(host_flags(processor), build)
+    return HostBuild(image, load_library(image.elf))

@@ -12,7 +12,7 @@ from cyclescout.native.tracer.engine import Addresses
 _LINE_BYTES = 64
 
 
-class Memory:
+class HostMemory:
     """Its buffers stand in one array, so that one copy restores them all."""
 
     def __init__(self, run: Run, library: ctypes.CDLL) -> None:

@@ -76,7 +76,7 @@ def _chain_cycles() -> int:
 
 @cache
 def _library() -> ctypes.CDLL:
-    library = load_host_library([Path(__file__).parent / "c"], ["-rtlib=none"])
+    library = load_host_library([Path(__file__).parent / "c"])
     library.take_samples.argtypes = (c_void_p, c_size_t, c_void_p, c_void_p, c_void_p, c_size_t)
     library.read_counter.restype = c_uint64
     return library

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Lock
@@ -13,9 +13,9 @@ from cyclescout.common.cache import digest, folder_digest
 from cyclescout.common.errors import RunawayError
 from cyclescout.native import calls, isa, targets
 from cyclescout.native.calls import Run
-from cyclescout.native.library import PUBLIC_KEY, ROUTINE_PREFIX, Part, source_hash
+from cyclescout.native.library import NO_SOURCES, ROUTINE_PREFIX, Build
 from cyclescout.native.meters import OVERLAPS_CALLS, Simulation
-from cyclescout.native.meters.simulator.blocks import BlockDescriber
+from cyclescout.native.meters.simulator.blocks import BlockDescriber, OutsideMemoryError
 from cyclescout.native.meters.simulator.costing import BlockCoster
 from cyclescout.native.meters.simulator.custom import semantics_hash
 from cyclescout.native.meters.simulator.engine import Observer
@@ -63,36 +63,49 @@ class Simulator:
 
     basis: Final = "simulated"
 
-    def __init__(self, target: Target, image: Image | None = None, *, routine_prefix: str = ROUTINE_PREFIX) -> None:
+    def __init__(
+        self,
+        target: Target,
+        image: Image | None = None,
+        *,
+        routine_prefix: str = ROUTINE_PREFIX,
+        packs_flash: bool = False,
+    ) -> None:
         """A function whose name lacks the prefix is charged to its caller.
 
-        Without an image, each part of the library is built when a run first needs it.
+        Without an image, each build is compiled when a run first needs it. The caches then see the code
+        that a run uses side by side, as they see a given image's with `packs_flash`.
         """
         self.target = target
         self.capabilities = target.capabilities | {OVERLAPS_CALLS} if target.out_of_order else target.capabilities
         self._given_image = image
+        self._packs_flash = packs_flash or image is None
         self._routine_prefix = routine_prefix
-        self._loaded: dict[Part, _Loaded] = {}
-        self._loading = Lock()
+        self._loaded: dict[Build, _Loaded] = {}
+        self._loading: dict[Build, Lock] = {}
 
     @property
     def image(self) -> Image:
-        return self.image_of(PUBLIC_KEY)
+        """The one that it was given."""
+        return self.image_of(NO_SOURCES)
 
-    def image_of(self, part: Part) -> Image:
-        return self._load(part).timing.describer.image
+    def image_of(self, build: Build) -> Image:
+        return self._load(build).timing.describer.image
 
-    def _load(self, part: Part) -> _Loaded:
-        with self._loading:
-            if part not in self._loaded:
-                costing = (self.target, self._given_image or library_image(self.target, part), self._routine_prefix)
+    def _load(self, build: Build) -> _Loaded:
+        if loaded := self._loaded.get(build):
+            return loaded
+        with self._loading.setdefault(build, Lock()):
+            if build not in self._loaded:
+                costing = (self.target, self._given_image or library_image(self.target, build), self._routine_prefix)
                 if self.target.out_of_order:
                     machines = _Machines(OutOfOrderDescriber(*costing))
-                    self._loaded[part] = _Loaded(machines, machines)
+                    self._loaded[build] = _Loaded(machines, machines)
                 else:
-                    costers = BlockCoster(*costing), BlockCoster(*costing, observes=True)
-                    self._loaded[part] = _Loaded(*map(_Machines, costers))
-            return self._loaded[part]
+                    coster = partial(BlockCoster, *costing, packs_flash=self._packs_flash)
+                    costers = coster(), coster(observes=True)
+                    self._loaded[build] = _Loaded(*map(_Machines, costers))
+            return self._loaded[build]
 
     @cached_property
     def fingerprint(self) -> str:
@@ -100,30 +113,40 @@ class Simulator:
         code = (folder_digest(Path(path).parent, ".c", ".h", ".py") for path in packages)
         layout = Path(calls.__file__).read_bytes()
         image = self._given_image
-        program = image.digest if image else digest(source_hash(), build_fingerprint(self.target))
+        program = image.digest if image else build_fingerprint(self.target)
         return digest(self.target.cycle_determinants, program, semantics_hash(), layout, *code)
 
     def simulate(self, run: Run, cycle_limit: int = DEFAULT_CYCLE_LIMIT, *, warm: bool = False) -> Simulation:
         """The caches start empty, or as an out-of-order target says. With `warm`, the same run has gone before."""
-        with self._load(run.part).timing.borrowed() as machine:
+        with self._load(run.build).timing.borrowed() as machine:
             first = machine.run(run, cycle_limit)
             return machine.run(run, cycle_limit, warm=True) if warm else first
 
-    def cycles(self, run: Run) -> int:
-        """For calibration. A routine mostly runs soon after itself, so caches are warmed by a first run.
+    def simulate_firmware(self, run: Run, cycle_limit: int) -> Simulation:
+        """The program may use the core's cycle counters, and a stray access is named by its exact address.
 
-        On an out-of-order core the short routines of the paper's part also overlap their neighbours, so each is timed
+        Both need a look at every access, so only a run that meets either is repeated that slow way.
+        """
+        with suppress(OutsideMemoryError):
+            return self.simulate(run, cycle_limit)
+        with self._load(run.build).observing.borrowed() as machine:
+            return machine.run(run, cycle_limit)
+
+    def cycles(self, run: Run) -> int:
+        """For calibration. A routine mostly runs soon after itself, so a first run warms caches and predictor.
+
+        On an out-of-order core short routines also overlap their neighbours, so each is timed
         behind itself. The others are long, or the next call waits for their result.
         """
         core = self.target.out_of_order
         if core and core.window is None:
             return self._windowed.cycles(run)
-        with self._load(run.part).timing.borrowed() as machine:
-            if core and run.part == PUBLIC_KEY:
+        with self._load(run.build).timing.borrowed() as machine:
+            if core and run.build.has_short_routines:
                 return machine.time_repeated(run, DEFAULT_CYCLE_LIMIT)
             cold = machine.time(run, DEFAULT_CYCLE_LIMIT)
             has_caches = self.target.instruction_cache.size_bytes or self.target.data_cache.size_bytes
-            return machine.time(run, DEFAULT_CYCLE_LIMIT, warm=True) if has_caches else cold
+            return machine.time(run, DEFAULT_CYCLE_LIMIT, warm=True) if has_caches or self.target.predictor else cold
 
     @cached_property
     def _windowed(self) -> "Simulator":
@@ -136,25 +159,28 @@ class Simulator:
 
         `contrast` is the same call on other data. What differs between the two follows the data.
         """
-        image = self.image_of(run.part)
+        image = self.image_of(run.build)
         describer = OutOfOrderDescriber(dataflow_of(self.target), image, self._routine_prefix, profiles=True)
         machine, sites = Machine(describer), []
-        for each in (run, contrast) if contrast else (run,):
+        for profiled in (run, contrast) if contrast else (run,):
             sites.append(describer.empty_sites())
-            machine.profile(each, DEFAULT_CYCLE_LIMIT, sites[-1])
+            machine.profile(profiled, DEFAULT_CYCLE_LIMIT, sites[-1])
         return profile_of(sites[0], sites[-1], describer.instruction_of, describer.function_at)
 
-    def observe(self, run: Run) -> Observation:
+    def observe(self, run: Run, *, ignores_addresses: bool = False) -> Observation:
         """Runs whose arguments have the same sizes find them at the same addresses, so they can be compared."""
-        observer = Observer()
-        with self._load(run.part).observing.borrowed() as machine:
+        observer = Observer(ignores_addresses=ignores_addresses)
+        with self._load(run.build).observing.borrowed() as machine:
             return Observation(machine.run(run, DEFAULT_CYCLE_LIMIT, observer).cycles, *observer.digests)
 
-    def first_difference(self, first: Run, second: Run, within_cycles: int = DEFAULT_CYCLE_LIMIT) -> Difference | None:
+    def first_difference(
+        self, first: Run, second: Run, within_cycles: int = DEFAULT_CYCLE_LIMIT, *, ignores_addresses: bool = False
+    ) -> Difference | None:
         """Where the runs' observations part, if they do so that soon."""
 
         def watch(run: Run, observer: Observer) -> bool:
-            with self._load(run.part).observing.borrowed() as machine, suppress(RunawayError):
+            observer.ignores_addresses = ignores_addresses
+            with self._load(run.build).observing.borrowed() as machine, suppress(RunawayError):
                 machine.run(run, within_cycles, observer)
                 return True
             return False
@@ -162,4 +188,4 @@ class Simulator:
         if (event := first_differing_event(watch, first, second)) is None:
             return None
         kind, address = event
-        return Difference(kind, self._load(first.part).observing.describer.function_at(address), address)
+        return Difference(kind, self._load(first.build).observing.describer.function_at(address), address)

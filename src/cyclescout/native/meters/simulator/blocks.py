@@ -1,21 +1,19 @@
 """What both timing models need of a block of code: its instructions, and who pays for them."""
 
 from abc import ABC, abstractmethod
-from functools import lru_cache
 
 from cyclescout.common.errors import SimulationError
-from cyclescout.native.isa import INSTRUCTION_SETS, Instruction
+from cyclescout.native.isa import Instruction
 from cyclescout.native.meters.simulator.custom import CustomCode
+from cyclescout.native.meters.simulator.decoding import Placed, placed
 from cyclescout.native.targets import Target
 from cyclescout.native.toolchain.image import Image
 
 OUTSIDE_ROUTINES = "(outside any routine)"
 
 
-@lru_cache(maxsize=1 << 15)
-def decode(isa: str, code: bytes, address: int) -> list[Instruction]:
-    """Targets that differ only in their costs, as those of a sweep do, decode their code once."""
-    return INSTRUCTION_SETS[isa].decode(code, address)
+class OutsideMemoryError(SimulationError):
+    """A program reached for something that is not its memory: a peripheral, a cycle counter, or nothing at all."""
 
 
 def routine_at(image: Image, routine_prefix: str, address: int) -> tuple[int, bool]:
@@ -28,6 +26,9 @@ def routine_at(image: Image, routine_prefix: str, address: int) -> tuple[int, bo
 
 class BlockDescriber(ABC):
     """Functions whose names start with `routine_prefix` pay for their own cycles, and for those of the others."""
+
+    serves_counters = False
+    takes_detours = False
 
     def __init__(self, target: Target, image: Image, routine_prefix: str) -> None:
         self.target = target
@@ -62,16 +63,16 @@ class BlockDescriber(ABC):
         function = self.function_at(address)
         return f"{address:#x} in {function}" if function else f"{address:#x}"
 
-    def _instructions(self, address: int, size_bytes: int) -> list[Instruction]:
+    def _instructions(self, address: int, size_bytes: int) -> list[Placed]:
         start, end = self._guard_before.get(address, address), address + size_bytes
-        decoded = decode(self.target.isa, self.image.read(start, end - start), start)
-        decoded_end = start + sum(each.size_bytes for each in decoded)
+        decoded = list(placed(self.target.isa, self.image.read(start, end - start), start))
+        decoded_end = decoded[-1].address + decoded[-1].pattern.size_bytes if decoded else start
         if not size_bytes or decoded_end != end:
             raise SimulationError(f"The code at {self.place(decoded_end)} is not valid {self.target.isa}.")
-        for index, each in enumerate(decoded):
-            if index + each.guards >= len(decoded):
-                self._guard_before[end] = each.address
-        return [each for each in decoded if each.address >= address]
+        for index, found in enumerate(decoded):
+            if index + found.pattern.guards >= len(decoded):
+                self._guard_before[end] = found.address
+        return [found for found in decoded if found.address >= address]
 
     def _require(self, instruction: Instruction) -> str:
         """Its timing class, if the target has it."""
@@ -84,9 +85,15 @@ class BlockDescriber(ABC):
                 raise SimulationError(
                     f"Target {target.name!r} ({target.isa}) has no `{custom.name}`, which runs at {place}. {hint}"
                 )
+        if instruction.counter and not self.serves_counters:
+            raise OutsideMemoryError(
+                f"The code at {self.place(instruction.address)} uses the cycle counter, which needs an in-order core."
+            )
         if instruction.timing_class is None or instruction.timing_class not in self._classes:
+            lacks_fpu = instruction.mnemonic.startswith("v") and "fpu" not in self._classes
+            hint = " That needs a core with an FPU, such as cortex-m4f." if lacks_fpu else ""
             raise SimulationError(
                 f"Target {target.name!r} ({target.isa}) has no timing for `{instruction.mnemonic}`, "
-                f"at {self.place(instruction.address)}."
+                f"at {self.place(instruction.address)}.{hint}"
             )
         return instruction.timing_class

@@ -45,6 +45,8 @@ class Check(IntFlag):
     MAY_SKIP = 64
     WIDE = 128
     CUSTOM_ADDRESS = 256
+    TAKES_TIME_IF_SKIPPED = 512
+    USES_CYCLE_COUNTER = 1024
 
 
 class Trait(IntFlag):
@@ -52,6 +54,17 @@ class Trait(IntFlag):
     NARROW = 2
     COMPUTES = 4
     CALLS = 8
+    READS_MEMORY = 16
+    PLAIN_STORE = 32
+    INDEXED_STORE = 64
+    RETURNS = 128
+    STRADDLES = 256
+    USES_MULTIPLIER = 512
+    MAY_LEAD = 1024
+    MAY_FOLLOW = 2048
+    MAY_RUN_EARLY = 4096
+    BRANCHES = 8192
+    GOES_BACK = 16384
 
 
 def typed_fields(c_type: type, names: str) -> list[tuple[str, Any]]:
@@ -60,7 +73,7 @@ def typed_fields(c_type: type, names: str) -> list[tuple[str, Any]]:
 
 class Probe(ctypes.Structure):
     _fields_ = (
-        *typed_fields(c_uint32, "address offset cycles_left"),
+        *typed_fields(c_uint32, "address due offset cycles_left"),
         ("registers", c_uint16 * 2),
         *typed_fields(c_uint16, "cycles fastest ram_conflict checks"),
         *typed_fields(c_uint8, "size shift words"),
@@ -69,11 +82,20 @@ class Probe(ctypes.Structure):
 
 class CostedInstruction(ctypes.Structure):
     _fields_ = (
-        *typed_fields(c_uint32, "reads writes address_reads"),
-        *typed_fields(c_uint16, "cycles pipelined_cycles taken_penalty address_stall result_delay multiplier_delay"),
-        *typed_fields(c_uint8, "traits overlaps"),
-        ("multiplies", c_bool),
+        *typed_fields(c_uint64, "reads early_reads late_reads address_reads condition_reads"),
+        *typed_fields(c_uint64, "writes prompt_writes flag_writes"),
+        *typed_fields(c_uint16, "cycles pipelined_cycles taken_penalty late_by result_delay multiplier_delay"),
+        *typed_fields(c_uint16, "traits overlaps units"),
+        ("bank", c_uint8),
         ("probe", Probe),
+    )
+
+
+class PipelineRules(ctypes.Structure):
+    _fields_ = (
+        *typed_fields(c_uint16, "address_stall fetch_queue_stall load_after_store_stall write_back_stall return_stall"),
+        *typed_fields(c_uint16, "early_operands load_to_multiplier flags_stall"),
+        *typed_fields(c_uint16, "miss_penalty early_miss_penalty early_flags lookback"),
     )
 
 
@@ -109,7 +131,7 @@ def cache_shape(cache: Cache) -> CacheShape:
 class BusShape(ctypes.Structure):
     _fields_ = (
         *typed_fields(c_uint32, "flash_wait_states flash_line_shift ram_wait_states"),
-        ("prefetch", c_bool),
+        *typed_fields(c_bool, "prefetch caches_constants_with_code replaces_code_at_random packs_flash"),
         *typed_fields(CacheShape, "instruction_cache data_cache"),
     )
 
@@ -123,10 +145,11 @@ class Observer(ctypes.Structure):
         ("digests", c_uint64 * 3),
         *typed_fields(c_uint64, "events next_kept stride kept capacity"),
         ("checkpoints", POINTER(Checkpoint)),
+        ("ignores_addresses", c_bool),
     )
 
 
-class Outcome(ctypes.Structure):
+class CallEnd(ctypes.Structure):
     _fields_ = (*typed_fields(c_uint64, "cycles longest_gap block_end fault_address"), ("ending", c_uint32))
 
 
@@ -143,12 +166,11 @@ def engine() -> ctypes.CDLL:
 @cache
 def _load() -> ctypes.CDLL:
     package = Path(unicorn.__file__).parent
-    # By path: -lunicorn would pick the wheel's static library, which does not load.
-    flags = ("-isystem", package / "include", package / "lib" / "libunicorn.so.2")
-    library = load_host_library([Path(__file__).parent / "c"], flags)
+    flags, emulator = [f"-isystem{package / 'include'}"], package / "lib" / "libunicorn.so.2"
+    library = load_host_library([Path(__file__).parent / "c"], flags, libraries=[emulator])
     library.machine_open.argtypes = (c_int, c_int, c_int, DescribeBlock)
     library.machine_open.restype = c_void_p
-    library.machine_time_in_order.argtypes = (c_void_p, POINTER(BusShape), c_bool)
+    library.machine_time_in_order.argtypes = (c_void_p, POINTER(PipelineRules), c_int, POINTER(BusShape), c_bool)
     library.machine_time_in_order.restype = c_bool
     library.machine_time_out_of_order.argtypes = (c_void_p, c_void_p)
     library.machine_time_out_of_order.restype = c_bool
@@ -163,9 +185,14 @@ def _load() -> ctypes.CDLL:
     library.machine_add_custom.restype = c_bool
     library.machine_hook_custom.argtypes = (c_void_p, c_uint64, c_uint64)
     library.machine_hook_custom.restype = c_bool
+    library.machine_add_bit_operations.argtypes = (c_void_p,)
+    library.machine_add_bit_operations.restype = c_bool
+    library.machine_add_detours.argtypes = (c_void_p, c_uint32, c_uint32, POINTER(c_uint32))
+    library.machine_set_tables.argtypes = (c_void_p, c_uint32, c_uint32)
     library.machine_add_flash.argtypes = (c_void_p, c_uint32, c_uint32)
     library.machine_add_flash.restype = c_bool
-    library.machine_empty_caches.argtypes = (c_void_p,)
+    library.machine_add_counters.argtypes = (c_void_p, c_void_p, c_bool)
+    library.machine_reset.argtypes = (c_void_p,)
     library.machine_pace.argtypes = (c_void_p, c_uint64)
     library.machine_set.argtypes = (c_void_p, c_int, c_uint64)
     library.machine_get.argtypes = (c_void_p, c_int)
@@ -176,7 +203,7 @@ def _load() -> ctypes.CDLL:
         c_uint64,
         c_uint64,
         POINTER(Observer),
-        POINTER(Outcome),
+        POINTER(CallEnd),
         c_void_p,
     )
     return library

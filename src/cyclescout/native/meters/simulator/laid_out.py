@@ -25,6 +25,8 @@ class LaidOut:
     calls: tuple[PreparedCall, ...]
     """The timed one is last."""
     output_address: int
+    table_bytes: int
+    """The first of the constants, which an export keeps with its code."""
 
 
 @lru_cache(maxsize=2)

@@ -11,11 +11,14 @@ from unicorn.unicorn_const import UC_PROT_EXEC, UC_PROT_READ, UC_PROT_WRITE
 
 from cyclescout.common.errors import SimulationError
 from cyclescout.native.calls import Buffer
+from cyclescout.native.meters.simulator.detours import SPILL_PAGE
 from cyclescout.native.toolchain.image import Image, Section
 
 PAGE_BYTES = 4096
 STACK_BYTES = 64 << 10
-_DATA_BYTES = 16 << 20
+SYSTEM_START, _SYSTEM_BYTES = 0xE000_0000, 64 << 10
+"""Where a Cortex-M has its own registers."""
+_DATA_BYTES = 20 << 20
 _SPACING_BYTES = 256 << 20
 _GUARD_BYTES = 64
 # Memory that the program has not written holds this, which shows how far it wrote.
@@ -62,10 +65,14 @@ def _image_regions(image: Image) -> list[Region]:
     """Whole pages, each with the permissions of all the sections that touch it."""
     permissions: dict[int, int] = {}
     for section in image.sections:
-        allowed = UC_PROT_READ | UC_PROT_WRITE * section.is_writable | UC_PROT_EXEC * section.is_code
+        allowed = (
+            UC_PROT_READ | (UC_PROT_WRITE if section.is_writable else 0) | (UC_PROT_EXEC if section.is_code else 0)
+        )
         for page in range(section.address // PAGE_BYTES, -(-section.end // PAGE_BYTES)):
             permissions[page] = permissions.get(page, 0) | allowed
-    runs = groupby(enumerate(sorted(permissions)), key=lambda each: (each[1] - each[0], permissions[each[1]]))
+    runs = groupby(
+        enumerate(sorted(permissions)), key=lambda numbered: (numbered[1] - numbered[0], permissions[numbered[1]])
+    )
     spans = (([page for _, page in pages], allowed) for (_, allowed), pages in runs)
     return [Region(pages[0] * PAGE_BYTES, len(pages) * PAGE_BYTES, allowed) for pages, allowed in spans]
 
@@ -74,23 +81,37 @@ def _free_places(image: Image) -> Iterator[int]:
     """Starts for our own regions, clear of the image, and of the ranges where Cortex-M parts have peripherals."""
     for start in (*range(0x1000_0000, 0x4000_0000, _SPACING_BYTES), *range(0x6000_0000, 0xE000_0000, _SPACING_BYTES)):
         start += _SPACING_BYTES // 2
-        if not any(each.address - 2 * _DATA_BYTES < start < each.end + _DATA_BYTES for each in image.sections):
+        if not any(section.address - 2 * _DATA_BYTES < start < section.end + _DATA_BYTES for section in image.sections):
             yield start
-    raise SimulationError("The program leaves no room in the address space for its stack.")
 
 
-class Memory:
-    def __init__(self, image: Image) -> None:
-        places = _free_places(image)
+def _stack_place(image: Image, places: list[int]) -> int:
+    """Above the program's data if it can be, as `sbrk` often takes the stack pointer for the end of the heap."""
+    top = max((section.end for section in image.sections if section.is_writable), default=0)
+    return next((place for place in places if place > top), places[0])
+
+
+class AddressSpace:
+    def __init__(self, image: Image, *, has_system_registers: bool = False, has_detours: bool = False) -> None:
+        places = list(_free_places(image))
+        if len(places) < 4:
+            raise SimulationError("The program leaves no room in the address space for its stack.")
+        places.remove(stack_place := _stack_place(image, places[2:]))
         # Staggered, or their first pages would share one slot of Unicorn's TLB and evict each other at every access.
-        self.constants = Region(next(places) + (144 << 10), _DATA_BYTES, UC_PROT_READ)
-        self.buffers = Region(next(places) + (176 << 10), _DATA_BYTES, UC_PROT_READ | UC_PROT_WRITE)
-        self.stack = Region(next(places) + (192 << 10), STACK_BYTES, UC_PROT_READ | UC_PROT_WRITE)
-        exit_page = Region(next(places), PAGE_BYTES, UC_PROT_READ | UC_PROT_EXEC)
+        self.constants = Region(places[0] + (144 << 10), _DATA_BYTES, UC_PROT_READ)
+        self.buffers = Region(places[1] + (176 << 10), _DATA_BYTES, UC_PROT_READ | UC_PROT_WRITE)
+        self.stack = Region(stack_place + (188 << 10), STACK_BYTES, UC_PROT_READ | UC_PROT_WRITE)
+        exit_page = Region(places[2], PAGE_BYTES, UC_PROT_READ | UC_PROT_EXEC)
         self.exit_address = exit_page.start + 16
         """Where a call returns to: the run ends there. Unicorn looks at the byte before it, too."""
         self._loaded = _image_regions(image)
-        self.regions = (self.buffers, self.stack, self.constants, *self._loaded, exit_page)
+        self.regions = [self.buffers, self.stack, self.constants, *self._loaded, exit_page]
+        if has_detours:
+            self.regions.append(Region(SPILL_PAGE, PAGE_BYTES, UC_PROT_READ | UC_PROT_WRITE))
+        self.system = None
+        if has_system_registers:
+            self.system = Region(SYSTEM_START, _SYSTEM_BYTES, UC_PROT_READ | UC_PROT_WRITE)
+            self.regions.append(self.system)
         self.stack_top = self.stack.start + STACK_BYTES
         self._guards: list[int] = []
         self._writable = [section for section in image.sections if section.is_writable]

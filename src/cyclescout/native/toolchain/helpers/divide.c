@@ -26,7 +26,7 @@ HELPER uint64_t __udivmoddi4(uint64_t a, uint64_t b, uint64_t *remainder)
     return divide_64(a, b, remainder);
 }
 
-HELPER __attribute__((naked)) void __aeabi_uldivmod(void)
+HELPER __attribute__((naked, NO_PROTECTOR)) void __aeabi_uldivmod(void)
 {
     __asm__("push {r4, lr}; sub sp, #16; add r4, sp, #8; str r4, [sp]; bl __udivmoddi4;"
             "ldr r2, [sp, #8]; ldr r3, [sp, #12]; add sp, #16; pop {r4, pc}");
@@ -44,7 +44,7 @@ HELPER uint64_t __umoddi3(uint64_t a, uint64_t b)
 }
 #endif
 
-#ifndef CS_HAS_DIVIDE
+#ifndef HAS_DIVIDE
 DEFINE_DIVISION(divide_32, uint32_t)
 
 /* These two give the remainder in the high word and the quotient in the low. */

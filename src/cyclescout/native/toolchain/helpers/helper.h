@@ -10,8 +10,25 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define HELPER __attribute__((weak))
+/* Link-time optimisation makes its calls to these only after it has dropped what seems unused. */
+#define HELPER __attribute__((weak, used))
+#if __has_attribute(no_stack_protector)
+#define NO_PROTECTOR no_stack_protector
+#else
+#define NO_PROTECTOR optimize("no-stack-protector")
+#endif
 #define INLINE static inline __attribute__((always_inline))
+
+/* From the compiler's own macros, so that firmware needs no flag of ours to get the right helpers. */
+#if defined(__arm__) || defined(__riscv_mul) || defined(__riscv_zmmul)
+#define HAS_MULTIPLY
+#if defined(__thumb2__) || !defined(__thumb__)
+#define HAS_LONG_MULTIPLY
+#endif
+#endif
+#if defined(__ARM_FEATURE_IDIV) || defined(__riscv_div)
+#define HAS_DIVIDE
+#endif
 
 #ifdef __arm__
 #define NAMED(libgcc, aeabi) aeabi

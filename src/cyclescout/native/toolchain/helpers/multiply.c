@@ -1,6 +1,6 @@
 #include "helper.h"
 
-#ifndef CS_HAS_MULTIPLY
+#ifndef HAS_MULTIPLY
 HELPER uint32_t __mulsi3(uint32_t a, uint32_t b)
 {
     uint32_t product = 0;
@@ -11,11 +11,11 @@ HELPER uint32_t __mulsi3(uint32_t a, uint32_t b)
 }
 #endif
 
-#ifndef CS_HAS_LONG_MULTIPLY
+#ifndef HAS_LONG_MULTIPLY
 HELPER uint64_t NAMED(__muldi3, __aeabi_lmul)(uint64_t a, uint64_t b)
 {
     uint32_t a0 = (uint16_t)a, a1 = (uint32_t)a >> 16;
-#ifdef CS_HAS_MULTIPLY
+#ifdef HAS_MULTIPLY
     uint32_t upper = opaque(high(a) * (uint32_t)b + high(b) * (uint32_t)a);
     uint32_t b0 = (uint16_t)b, b1 = (uint32_t)b >> 16;
     uint32_t p00 = a0 * b0, p01 = a0 * b1, p10 = a1 * b0, p11 = a1 * b1;

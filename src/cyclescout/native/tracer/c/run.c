@@ -3,15 +3,13 @@
 
 #include "tracer.h"
 
-_Thread_local tracer *tracing;
-
 enum { MAX_ARGUMENTS = 8, MEBIBYTE = 1 << 20 };
 
 /* Every argument of a routine is a pointer or an unsigned integer, and so goes where a word would. */
 typedef uintptr_t word;
 typedef word any_routine(word, word, word, word, word, word, word, word);
 
-/* `_Memory` in group.py writes these fields. */
+/* `_PlacedArguments` in group.py writes these fields. */
 typedef struct {
     any_routine *routine;
     word is_traced; /* a prelude's calls are not */
@@ -23,62 +21,78 @@ typedef struct {
     word arguments[MAX_ARGUMENTS];
 } step;
 
+/* For a build without shortcuts. */
+__attribute__((weak)) void shortcuts_begin(__attribute__((unused)) tracer *self) {}
+
+static void for_all_stores(tracer *self, void (*act)(store *))
+{
+    act(&self->trees);
+    act(&self->shared);
+    for (unsigned number = 0; number < SPARE_STORES; number++)
+        act(&self->spares[number]);
+}
+
+store *tracer_spare_store(tracer *self, unsigned number, size_t capacity_bytes)
+{
+    store *spare = &self->spares[number];
+    if (!spare->words && !store_open(spare, capacity_bytes))
+        tracer_fail(OUT_OF_MEMORY);
+    return spare;
+}
+
+/* Gives back all but a little memory, for a tracer that waits to be used again. */
+void tracer_trim(tracer *self)
+{
+    for_all_stores(self, store_trim);
+}
+
 void tracer_close(tracer *self)
 {
-    store_close(&self->trees);
-    store_close(&self->shared);
-    for (unsigned kind = 0; kind < VALUE_STORES; kind++)
-        store_close(&self->values[kind]);
+    for_all_stores(self, store_close);
     free(self->outcome.cells);
     free(self->outcome.entries);
+    free(self->outcome.counts);
     free(self->latest_entry);
     free(self);
 }
 
-tracer *tracer_open(void)
+tracer *tracer_open(size_t tree_bytes)
 {
     tracer *self = calloc(1, sizeof *self);
-    bool is_open = self && store_open(&self->trees, 1024 * MEBIBYTE) && store_open(&self->shared, 32 * MEBIBYTE);
-    for (unsigned kind = 0; is_open && kind < VALUE_STORES; kind++)
-        is_open = store_open(&self->values[kind], 24 * MEBIBYTE);
-    if (is_open)
+    if (self && store_open(&self->trees, tree_bytes) && store_open(&self->shared, 32 * MEBIBYTE))
         return self;
     if (self)
         tracer_close(self);
     return NULL;
 }
 
-static void take_step(tracer *self, const step *each)
+static void take_step(tracer *self, const step *next)
 {
     /* What an earlier run left must not hide a read of unwritten memory, nor keep equal work from looking equal. */
-    if (each->workspace) {
-        memset(each->workspace, 0xa5, each->workspace_bytes);
-        if (each->expected)
-            memset(each->output, 0xa5, each->output_bytes);
+    if (next->workspace) {
+        memset(next->workspace, 0xa5, next->workspace_bytes);
+        if (next->expected)
+            memset(next->output, 0xa5, next->output_bytes);
     }
 
     trace_node *top = trace_current = tree_add_root(NULL, 0);
-    const word *a = each->arguments;
-    each->routine(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
-    if (each->expected && memcmp(each->output, each->expected, each->output_bytes))
+    const word *a = next->arguments;
+    next->routine(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
+    if (next->expected && memcmp(next->output, next->expected, next->output_bytes))
         tracer_fail(WRONG_RESULT);
-    if (each->is_traced)
-        tree_flatten(top, self->outcome.finished_runs++);
+    if (next->is_traced) {
+        tree_flatten(self, top);
+        self->outcome.finished_runs++;
+    }
 }
 
 /* A group starts from nothing, so its traces do not depend on which thread ran it, or after what. */
 int tracer_run(tracer *self, const step *steps, size_t step_count, unsigned samples)
 {
     tracing = self;
-    store_clear(&self->trees);
-    store_clear(&self->shared);
-    for (unsigned kind = 0; kind < VALUE_STORES; kind++)
-        store_clear(&self->values[kind]);
+    for_all_stores(self, store_clear);
     self->outcome.cell_count = self->outcome.entry_count = self->outcome.finished_runs = 0;
     self->samples = samples;
-    self->sample.site = NULL;
-    self->power.sample = NULL;
-    self->modulus = NULL;
 
     switch (setjmp(self->abandon)) {
     case NO_FAILURE:
@@ -87,9 +101,12 @@ int tracer_run(tracer *self, const step *steps, size_t step_count, unsigned samp
         return WRONG_RESULT;
     case WRONG_KERNEL:
         return WRONG_KERNEL;
+    case SAMPLED_TOO_SOON:
+        return SAMPLED_TOO_SOON;
     default:
         return OUT_OF_MEMORY;
     }
+    shortcuts_begin(self);
     for (size_t i = 0; i < step_count; i++)
         take_step(self, &steps[i]);
     return NO_FAILURE;

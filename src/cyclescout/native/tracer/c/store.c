@@ -1,10 +1,19 @@
-#define _DEFAULT_SOURCE
 #include "store.h"
 
-#include <stdlib.h>
 #include <sys/mman.h>
 
-enum { FIRST_SLOT_COUNT = 1 << 12 };
+enum { FIRST_SLOT_COUNT = 1 << 14, KEPT_BYTES = 4 << 20 };
+
+/* The table lies among the values, so that its scattered reads too fall in large pages. */
+static bool take_table(store *self, size_t slot_count)
+{
+    uint32_t *slots = store_take(self, slot_count * sizeof *slots);
+    if (!slots)
+        return false;
+    self->slots = memset(slots, 0, slot_count * sizeof *slots);
+    self->slot_count = slot_count;
+    return true;
+}
 
 bool store_open(store *self, size_t capacity_bytes)
 {
@@ -14,27 +23,29 @@ bool store_open(store *self, size_t capacity_bytes)
         return false;
     /* Faulting in small pages would take as long as the arithmetic that fills them. */
     madvise(words, capacity_bytes, MADV_HUGEPAGE);
-    *self = (store){
-        .slots = calloc(FIRST_SLOT_COUNT, sizeof *self->slots),
-        .slot_count = FIRST_SLOT_COUNT,
-        .words = words,
-        .word_count = capacity_bytes / sizeof *self->words,
-    };
-    return self->slots;
+    *self = (store){.words = words, .word_count = capacity_bytes / sizeof *self->words};
+    return take_table(self, FIRST_SLOT_COUNT);
 }
 
 void store_close(store *self)
 {
-    free(self->slots);
     if (self->words)
         munmap(self->words, self->word_count * sizeof *self->words);
 }
 
 void store_clear(store *self)
 {
-    if (self->filled_slots)
-        memset(self->slots, 0, self->slot_count * sizeof *self->slots);
     self->filled_slots = self->used_words = 0;
+    if (self->words)
+        take_table(self, self->slot_count);
+}
+
+void store_trim(store *self)
+{
+    size_t bytes = self->word_count * sizeof *self->words;
+    if (bytes > KEPT_BYTES)
+        madvise((char *)self->words + KEPT_BYTES, bytes - KEPT_BYTES, MADV_DONTNEED);
+    self->slot_count = FIRST_SLOT_COUNT;
 }
 
 static void link_value(store *self, uint32_t place)
@@ -47,17 +58,14 @@ static void link_value(store *self, uint32_t place)
 
 static bool grow(store *self)
 {
-    uint32_t *old = self->slots, *larger = calloc(4 * self->slot_count, sizeof *larger);
-    if (!larger)
-        return false;
+    const uint32_t *old = self->slots;
     size_t old_count = self->slot_count;
-    self->slots = larger;
-    self->slot_count *= 4;
+    if (!take_table(self, 4 * old_count))
+        return false;
     for (size_t slot = 0; slot < old_count; slot++) {
         if (old[slot])
             link_value(self, old[slot]);
     }
-    free(old);
     return true;
 }
 

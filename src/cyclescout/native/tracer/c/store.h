@@ -20,6 +20,9 @@ bool store_open(store *self, size_t capacity_bytes);
 void store_close(store *self);
 void store_clear(store *self);
 
+/* Gives back the pages beyond its first few. It must be cleared before its next use. */
+void store_trim(store *self);
+
 /* Room for a value that is never looked up. Null if the store is full. */
 void *store_take(store *self, size_t bytes);
 

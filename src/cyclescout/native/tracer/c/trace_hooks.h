@@ -1,15 +1,10 @@
 /*
  * What the library's declarations mean on the host.
  *
- * Each call counts in a node of a calling-context tree. Three kinds of routine are recorded in trees of their own, which
- * their callers link to:
+ * Each call counts in a node of a calling-context tree. A shared routine is recorded in a tree of its own, which its
+ * callers link to. It runs once for each distinct input, and later calls copy what it left, which is exact.
  *
- * - A shared routine runs once for each distinct input. Later calls copy what it left, which is exact.
- * - A kernel really runs only for the first few calls of each shape, and is checked against fast arithmetic. Later
- *   calls take their value from that arithmetic, and count as the average of those samples.
- * - A power is a shared routine that, where its exponent is long, really runs to its end for the first base only.
- *   Later calls stop at CS_TRACE_REST_OF_POWER, take their value from fast arithmetic, and count the rest as that one
- *   did. A base whose powers recur always runs, since it would hit caches.
+ * The tracer puts this header before every source, and after it the `hooks.h` of any family's shortcuts.
  */
 #ifndef TRACE_HOOKS_H
 #define TRACE_HOOKS_H
@@ -32,6 +27,7 @@ typedef struct trace_node {
     struct trace_node *linked; /* in a link, its tree; in a kernel's root, the root itself */
     uint64_t counts[TRACE_COUNTS];
     double waiting_weight; /* of a root, while it is flattened */
+    const trace_site *caller; /* of a root, in its latest link, whose cell it keeps */
     uint32_t cell;
 } trace_node;
 
@@ -55,36 +51,11 @@ static inline void trace_leave(trace_node *const *node)
     trace_current = (*node)->parent;
 }
 
-typedef enum {
-    PRODUCT,
-    LOW_PRODUCT,
-    MONTGOMERY_REDUCTION,
-    REMAINDER,
-    MONTGOMERY_PRODUCT,
-    RING_MONTGOMERY_PRODUCT,
-    RING_PLAIN_PRODUCT,
-} trace_arithmetic;
-
-typedef struct {
-    trace_arithmetic arithmetic;
-    uint32_t *result;
-    const uint32_t *a, *b, *modulus;
-    size_t limbs, digit_bits;
-    size_t modulus_bits; /* this and the next are for rings, whose `limbs` are their digits */
-    const void *method;  /* each has samples of its own */
-} trace_contract;
-
-/* Null if the result is already in place. */
-trace_node *trace_enter_kernel(const trace_site *site, uint64_t sizes, const trace_contract *contract);
-void trace_end_sample(void);
-
-static inline void trace_leave_kernel(trace_node *const *node)
+/* Leaves a call in its middle. The tree that records the rest of it counts the call. */
+static inline void trace_hand_over(trace_node *node)
 {
-    if (*node) {
-        trace_leave(node);
-        if ((*node)->linked)
-            trace_end_sample();
-    }
+    node->counts[0]--;
+    trace_leave(&node);
 }
 
 enum { SPAN_IDENTIFIES = 0, SPAN_READ = 1, SPAN_WRITTEN = 2 };
@@ -105,22 +76,6 @@ typedef struct {
 trace_sharing trace_enter_shared(const trace_site *site, uint64_t sizes, const trace_span *spans, size_t span_count);
 void trace_leave_shared(const trace_sharing *sharing);
 
-/* result = base^exponent mod modulus. */
-typedef struct {
-    uint32_t *result;
-    const uint32_t *base, *exponent, *modulus;
-    size_t base_limbs, exponent_bits, limbs;
-    const void *method;    /* each has samples of its own */
-    bool is_long;          /* so long that a cache keeps nothing from one call to the same place in the next */
-    bool keeps_base_short; /* so each length of base has its own too */
-} trace_power;
-
-trace_sharing trace_enter_power(const trace_site *site, const trace_power *power, const trace_span *spans,
-                                size_t span_count);
-
-/* True if the result is now in place. */
-bool trace_skips_power(void);
-
 #define TRACE_UNWRAP(...) __VA_ARGS__
 #define TRACE_PACK_3(a, b, c, ...)                                                                                     \
     ((uint64_t)(a + 0) | (uint64_t)(b) << TRACE_SIZE_BITS | (uint64_t)(c) << 2 * TRACE_SIZE_BITS)
@@ -131,47 +86,27 @@ bool trace_skips_power(void);
 
 #define CS_TRACE(sizes, events)                                                                                        \
     TRACE_DECLARE(sizes, events);                                                                                      \
-    __attribute__((cleanup(trace_leave))) trace_node *const trace_frame = trace_enter(&trace_here, TRACE_PACK sizes)
+    __attribute__((cleanup(trace_leave))) trace_node *trace_frame = trace_enter(&trace_here, TRACE_PACK sizes)
 
 #define CS_COUNT(event, times) (trace_frame->counts[event] += (uint64_t)(times))
 
-#define CS_TRACE_KERNEL(sizes, events, contract)                                                                       \
-    TRACE_DECLARE(sizes, events);                                                                                      \
-    __attribute__((cleanup(trace_leave_kernel))) trace_node *const trace_frame =                                       \
-        trace_enter_kernel(&trace_here, TRACE_PACK sizes, &(contract));                                                \
-    if (!trace_frame)                                                                                                  \
-    return
-
-/* A kernel's contracts. t has twice the length of the modulus m, and R is 2^(32 m->limbs). */
-#define TRACE_CONTRACT(arithmetic, r, a, b, m)                                                                         \
-    (trace_contract){arithmetic, r, a, b, (m)->value, (m)->limbs, 32, 0, NULL}
-#define CS_PRODUCT(t, a, b, m) TRACE_CONTRACT(PRODUCT, t, a, b, m)                          /* a b */
-#define CS_LOW_PRODUCT(r, a, b, m) TRACE_CONTRACT(LOW_PRODUCT, r, a, b, m)                  /* a b mod R */
-#define CS_MONTGOMERY_REDUCTION(r, t, m) TRACE_CONTRACT(MONTGOMERY_REDUCTION, r, t, NULL, m) /* t / R mod m */
-#define CS_MONTGOMERY_PRODUCT(r, a, b, m) TRACE_CONTRACT(MONTGOMERY_PRODUCT, r, a, b, m)    /* a b / R mod m */
-#define CS_REMAINDER(r, t, m) TRACE_CONTRACT(REMAINDER, r, t, NULL, m)                      /* t mod m */
-
-/* The same for a cs_ring: a b as residues of Montgomery's form, or of the plain one. */
-#define TRACE_RING_CONTRACT(arithmetic, r, a, b, ring)                                                                 \
-    (trace_contract){arithmetic, r, a, b, (ring)->modulus->value, (ring)->digits, (ring)->method->digit_bits,          \
-                     (ring)->modulus->bits, (ring)->method}
-#define CS_RING_MONTGOMERY_PRODUCT(r, a, b, ring) TRACE_RING_CONTRACT(RING_MONTGOMERY_PRODUCT, r, a, b, ring)
-#define CS_RING_PLAIN_PRODUCT(r, a, b, ring) TRACE_RING_CONTRACT(RING_PLAIN_PRODUCT, r, a, b, ring)
-
-#define TRACE_SHARE(sizes, events, enter, detail, ...)                                                                 \
-    TRACE_DECLARE(sizes, events);                                                                                      \
+#define TRACE_SHARE(enter, leave, detail, ...)                                                                         \
     const trace_span trace_spans[] = {__VA_ARGS__};                                                                    \
-    __attribute__((cleanup(trace_leave_shared))) const trace_sharing trace_shared =                                    \
+    __attribute__((cleanup(leave))) const trace_sharing trace_shared =                                                 \
         enter(&trace_here, detail, trace_spans, sizeof trace_spans / sizeof *trace_spans);                             \
-    trace_node *const trace_frame = trace_shared.node;                                                                 \
-    if (!trace_frame)                                                                                                  \
+    if (!trace_shared.node)                                                                                            \
     return
 
-#define CS_TRACE_SHARED(sizes, events, ...) TRACE_SHARE(sizes, events, trace_enter_shared, TRACE_PACK sizes, __VA_ARGS__)
-#define CS_TRACE_POWER(events, power, ...) TRACE_SHARE((), events, trace_enter_power, &(power), __VA_ARGS__)
-#define CS_TRACE_REST_OF_POWER()                                                                                       \
-    if (trace_skips_power())                                                                                           \
-    return
+#define CS_TRACE_SHARED(sizes, events, ...)                                                                            \
+    TRACE_DECLARE(sizes, events);                                                                                      \
+    TRACE_SHARE(trace_enter_shared, trace_leave_shared, TRACE_PACK sizes, __VA_ARGS__);                                \
+    __attribute__((unused)) trace_node *const trace_frame = trace_shared.node
+
+/* Shares what is left of a routine that began with CS_TRACE. It takes no semicolon. */
+#define CS_TRACE_SHARED_REST(...)                                                                                      \
+    trace_hand_over(trace_frame);                                                                                      \
+    TRACE_SHARE(trace_enter_shared, trace_leave_shared, trace_frame->key, __VA_ARGS__);                                \
+    trace_frame = trace_shared.node;
 
 /* A shared routine's spans. A constant never changes, so its address stands for its content. */
 #define CS_CONSTANT(pointer) {pointer, 0, SPAN_IDENTIFIES}

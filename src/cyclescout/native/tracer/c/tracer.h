@@ -4,12 +4,11 @@
 
 #include <setjmp.h>
 
-#include "arithmetic.h"
 #include "store.h"
 #include "trace_hooks.h"
 
 /* `Failure` in engine.py has the same values. */
-typedef enum { NO_FAILURE, WRONG_RESULT, WRONG_KERNEL, OUT_OF_MEMORY } failure;
+typedef enum { NO_FAILURE, WRONG_RESULT, WRONG_KERNEL, OUT_OF_MEMORY, SAMPLED_TOO_SOON } failure;
 
 typedef struct {
     const trace_site *caller, *site;
@@ -17,8 +16,7 @@ typedef struct {
 } trace_cell;
 
 typedef struct {
-    uint64_t run, cell;
-    double counts[TRACE_COUNTS];
+    uint32_t run, cell;
 } trace_entry;
 
 /* What Python reads after a group of runs. */
@@ -26,44 +24,27 @@ typedef struct {
     trace_cell *cells;
     size_t cell_count;
     trace_entry *entries;
+    double (*counts)[TRACE_COUNTS]; /* of each entry */
     size_t entry_count;
     size_t finished_runs;
     const trace_site *failed_kernel;
 } trace_outcome;
 
-typedef struct {
-    const trace_node *root;
-    const trace_node *before; /* the newest of its children that stand before CS_TRACE_REST_OF_POWER */
-} power_sample;
-
-typedef struct {
-    power_sample *sample; /* null unless a sampled power has yet to reach that point */
-    uint32_t *result;
-    const uint64_t *value;
-    size_t bytes;
-} sampled_power;
-
-/* The kinds of arithmetic after these are composed of them. */
-enum { VALUE_STORES = REMAINDER + 1 };
+enum { SPARE_STORES = 4 };
 
 typedef struct {
     trace_outcome outcome;
-    size_t cell_capacity, entry_capacity;
+    size_t cell_capacity, entry_capacity, count_capacity;
     size_t *latest_entry; /* of each cell, plus one */
     size_t latest_capacity;
+    size_t earlier_entries; /* those of finished runs */
 
-    store trees;   /* nodes, cells' numbers and moduli: they last as long as the group */
-    store shared;  /* what shared routines left; when it is full they simply run */
-    store values[VALUE_STORES]; /* what fast arithmetic gave, by its kind; one that is full starts again */
+    store trees;                /* nodes, cells' numbers and what shortcuts keep: they last as long as the group */
+    store shared;               /* what shared routines left; when it is full they simply run */
+    store spares[SPARE_STORES]; /* for shortcuts */
 
-    unsigned samples; /* 0 runs every kernel */
-    struct {
-        const trace_site *site; /* null unless a sample is running */
-        const uint32_t *result, *expected;
-        size_t bytes;
-    } sample;
-    sampled_power power;
-    const fast_modulus *modulus; /* the last one used */
+    unsigned samples; /* 0 takes no shortcut that is inexact */
+    struct shortcuts *shortcuts;
     jmp_buf abandon;
 } tracer;
 
@@ -90,6 +71,9 @@ static inline trace_node *tree_find_link(uint64_t key)
 
 trace_node *tree_add_link(uint64_t key, trace_node *root);
 
+/* A link to a new tree for some of the current routine's calls. Entering that tree is no call itself. */
+trace_node *tree_add_part(void);
+
 static inline trace_node *tree_enter_root(trace_node *root)
 {
     root->counts[0]++;
@@ -97,27 +81,13 @@ static inline trace_node *tree_enter_root(trace_node *root)
     return trace_current = root;
 }
 
-/* Most programs pass through the same numbers, so each is computed once. */
-typedef struct {
-    uint64_t shape; /* what makes a kernel take another path: lengths without leading zeros, a final subtraction */
-    uint64_t words[];
-} kernel_value;
+/* A family with shortcuts defines this, and the struct. It is called before each group, with all stores empty. */
+void shortcuts_begin(tracer *self);
 
-static inline kernel_value *add_value(store *values, uint64_t fingerprint, size_t bytes)
-{
-    kernel_value *added = store_add(values, fingerprint, bytes);
-    if (!added) {
-        store_clear(values);
-        added = store_add(values, fingerprint, bytes);
-    }
-    return added;
-}
+/* It is opened when first asked for. */
+store *tracer_spare_store(tracer *self, unsigned number, size_t capacity_bytes);
 
-const fast_modulus *prepared_modulus(const uint32_t *value, size_t limbs);
-
-const kernel_value *ring_value_of(const trace_contract *contract);
-
-/* Appends a run's entries: its counts, summed by cell. */
-void tree_flatten(const trace_node *top, size_t run);
+/* Appends the present run's entries: its counts, summed by cell. */
+void tree_flatten(tracer *self, const trace_node *top);
 
 #endif

@@ -3,6 +3,9 @@
 
 #include "tracer.h"
 
+#define NO_CELL UINT32_MAX
+
+_Thread_local tracer *tracing;
 _Thread_local trace_node *trace_current;
 
 void *tree_add(uint64_t fingerprint, size_t bytes)
@@ -66,38 +69,55 @@ trace_node *trace_add_child(const trace_site *site, uint64_t sizes)
 
 trace_node *tree_add_link(uint64_t key, trace_node *root)
 {
-    trace_node *link = adopt(tree_add_root(NULL, key), cell_number(root->site, root->key));
+    if (!root->caller || root->caller != trace_current->site)
+        root->cell = cell_number(root->site, root->key);
+    root->caller = trace_current->site;
+    trace_node *link = adopt(tree_add_root(NULL, key), root->cell);
     link->linked = root;
     return link;
 }
 
-static void add_counts(uint32_t cell, const trace_node *node, double weight, size_t run)
+trace_node *tree_add_part(void)
 {
-    tracer *self = tracing;
+    trace_node *link = adopt(tree_add_root(NULL, 0), NO_CELL);
+    link->linked = tree_add_root(trace_current->site, trace_current->key);
+    return link;
+}
+
+static void add_entry(tracer *self, uint32_t cell)
+{
     trace_outcome *out = &self->outcome;
-    size_t *latest = &self->latest_entry[cell];
-    if (!*latest || out->entries[*latest - 1].run != run) {
-        out->entries = with_room(out->entries, out->entry_count, &self->entry_capacity, sizeof(trace_entry));
-        out->entries[out->entry_count] = (trace_entry){.run = run, .cell = cell};
-        *latest = ++out->entry_count;
-    }
+    out->entries = with_room(out->entries, out->entry_count, &self->entry_capacity, sizeof *out->entries);
+    out->counts = with_room(out->counts, out->entry_count, &self->count_capacity, sizeof *out->counts);
+    out->entries[out->entry_count] = (trace_entry){(uint32_t)out->finished_runs, cell};
+    memset(out->counts[out->entry_count], 0, sizeof *out->counts);
+    self->latest_entry[cell] = ++out->entry_count;
+}
+
+static inline void add_counts(tracer *self, uint32_t cell, const trace_node *node, double weight)
+{
+    if (self->latest_entry[cell] <= self->earlier_entries)
+        add_entry(self, cell);
+    double *sums = self->outcome.counts[self->latest_entry[cell] - 1];
     for (unsigned i = 0; i < TRACE_COUNTS; i++)
-        out->entries[*latest - 1].counts[i] += weight * (double)(int64_t)node->counts[i];
+        sums[i] += weight * (double)(int64_t)node->counts[i];
 }
 
 /* A run links to one tree from many places, so those wait in a list, adding up their weights, and are walked once. */
-static void flatten_children(const trace_node *node, double weight, size_t run, trace_node **waiting)
+static void flatten_children(tracer *self, const trace_node *node, double weight, trace_node **waiting)
 {
     for (const trace_node *child = node->children; child; child = child->sibling) {
         if (child->site) {
-            add_counts(child->cell, child, weight, run);
-            flatten_children(child, weight, run, waiting);
+            add_counts(self, child->cell, child, weight);
+            if (child->children)
+                flatten_children(self, child, weight, waiting);
             continue;
         }
         /* A root has many callers, so each link says which cell it counts in. */
         trace_node *root = child->linked;
         double share = weight * (double)child->counts[0] / (double)root->counts[0];
-        add_counts(child->cell, root, share, run);
+        if (child->cell != NO_CELL)
+            add_counts(self, child->cell, root, share);
         if (root->waiting_weight == 0) {
             root->sibling = *waiting;
             *waiting = root;
@@ -106,10 +126,11 @@ static void flatten_children(const trace_node *node, double weight, size_t run, 
     }
 }
 
-void tree_flatten(const trace_node *top, size_t run)
+void tree_flatten(tracer *self, const trace_node *top)
 {
     trace_node *waiting = NULL;
-    flatten_children(top, 1, run, &waiting);
+    self->earlier_entries = self->outcome.entry_count;
+    flatten_children(self, top, 1, &waiting);
     /* In rounds, so that the kernels of all a run's exponentiations meet in one. */
     while (waiting) {
         trace_node *root = waiting, *next;
@@ -117,7 +138,7 @@ void tree_flatten(const trace_node *top, size_t run)
             double weight = root->waiting_weight;
             next = root->sibling;
             root->waiting_weight = 0;
-            flatten_children(root, weight, run, &waiting);
+            flatten_children(self, root, weight, &waiting);
         }
     }
 }

@@ -6,7 +6,7 @@
 
 #include <stdint.h>
 
-/* Yours: a counter that goes up by one each cycle. It may wrap. */
+/* Yours: a counter that goes up each cycle, or each 16th at least. It may wrap, but no call may outlast it. */
 uint32_t cs_bench_cycles(void);
 
 /* Yours: sends text to a console. It must be done with the processor when it returns. */
@@ -15,7 +15,7 @@ void cs_bench_print(const char *text);
 /* Prints a line for each call that it times, and returns how many gave a wrong result. */
 unsigned cs_bench_run(void);
 
-/* The counter's width. Calls that outlast a narrow counter are reported as outliers. */
+/* The counter's width. If a call outlasts a narrow counter, the log is refused. */
 #ifndef CS_BENCH_COUNTER_BITS
 #define CS_BENCH_COUNTER_BITS 32
 #endif

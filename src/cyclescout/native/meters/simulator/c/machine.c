@@ -3,12 +3,14 @@
 
 #include <stdlib.h>
 
+enum { PAGE_BYTES = 4096 };
+
 typedef struct {
     uint64_t cycles, longest_gap;
     uint64_t block_end; /* of the last block entered */
     uint64_t fault_address;
     uint32_t ending;
-} outcome;
+} call_end;
 
 /*
  * Before a miss on data reaches us, Unicorn has put the state of any IT block into the status register, where it
@@ -40,7 +42,9 @@ static bool on_tlb_fill(uc_engine *engine, uint64_t address, uc_mem_type access,
             return true;
         }
     }
-    self->fault_address = address;
+    /* Unicorn names only the page. */
+    bool is_probed = access != UC_MEM_FETCH && self->last_access - address < PAGE_BYTES;
+    self->fault_address = is_probed ? self->last_access : address;
     stop(self, access == UC_MEM_FETCH ? BAD_FETCH : access == UC_MEM_WRITE ? BAD_WRITE : BAD_READ);
     return false;
 }
@@ -81,9 +85,30 @@ static bool hook_everywhere(machine *self, int kind, uc_cb_hookcode_t callback)
     return !uc_hook_add(self->engine, &hook, kind, (void *)callback, self, 1, 0);
 }
 
-bool machine_time_in_order(machine *self, const bus_shape *memories, bool has_probes)
+bool machine_time_in_order(machine *self, const pipeline_rules *rules, guessing_rule predictor,
+                           const bus_shape *memories, bool has_probes)
 {
-    return bus_open(&self->bus, memories) && hook_everywhere(self, UC_HOOK_BLOCK, has_probes ? on_probed_block : on_block);
+    self->model.rules = *rules;
+    self->model.predictor.kind = predictor;
+    uc_cb_hookcode_t hook = has_probes ? on_probed_block : predictor ? on_predicted_block : on_block;
+    self->detours.on_true_block = hook;
+    return bus_open(&self->bus, memories) &&
+           hook_everywhere(self, UC_HOOK_BLOCK, self->detours.size ? on_detoured_block : hook);
+}
+
+/* Before the timing model is chosen. `origins` must outlive the machine. */
+void machine_add_detours(machine *self, uint32_t start, uint32_t size, const uint32_t *origins)
+{
+    self->detours.start = start;
+    self->detours.size = size;
+    self->detours.origins = origins;
+}
+
+/* `registers` is the memory that is mapped at SYSTEM_START. Every load and store must be probed. */
+void machine_add_counters(machine *self, uint32_t *registers, bool has_dwt)
+{
+    self->counters.registers = registers;
+    self->counters.has_dwt = has_dwt;
 }
 
 /* Its hook runs the custom instructions too. */
@@ -109,7 +134,8 @@ void machine_arrive(machine *self, arrival how)
 bool machine_watch(machine *self, uint64_t first, uint64_t last)
 {
     uc_hook hook;
-    return !uc_hook_add(self->engine, &hook, UC_HOOK_CODE, (void *)on_instruction, self, first, last);
+    uc_cb_hookcode_t callback = self->detours.size ? on_detoured_instruction : on_instruction;
+    return !uc_hook_add(self->engine, &hook, UC_HOOK_CODE, (void *)callback, self, first, last);
 }
 
 bool machine_add_flash(machine *self, uint32_t start, uint32_t size)
@@ -117,12 +143,21 @@ bool machine_add_flash(machine *self, uint32_t start, uint32_t size)
     return bus_add_flash(&self->bus, start, size);
 }
 
-void machine_empty_caches(machine *self)
+void machine_set_tables(machine *self, uint32_t start, uint32_t size)
 {
-    if (self->follower)
+    bus_set_tables(&self->bus, start, size);
+}
+
+/* Empties the caches and the predictor, and sets the cycle counters back. */
+void machine_reset(machine *self)
+{
+    if (self->follower) {
         core_forget(self->follower->core);
-    else
-        bus_empty_caches(&self->bus);
+        return;
+    }
+    bus_empty_caches(&self->bus);
+    pipeline_forget_branches(&self->model);
+    counters_reset(&self->counters);
 }
 
 /* Maps the caller's memory, which must outlive the machine. */
@@ -158,13 +193,14 @@ void machine_pace(machine *self, uint64_t address)
 
 /* Runs from `entry` until control reaches `exit_address`. The observer may be null. */
 void machine_run(machine *self, uint64_t entry, uint64_t exit_address, uint64_t cycle_limit, observer *watching,
-                 outcome *result, account *accounts)
+                 call_end *result, account *accounts)
 {
     self->current = &self->model.start;
     self->cycles = self->last_paced = self->longest_gap = 0;
     self->cycle_limit = cycle_limit;
     self->observer = watching;
     self->ending = RETURNED;
+    self->last_access = 0;
     self->custom.epoch++;
     if (self->follower)
         follower_start(self->follower, accounts);
@@ -180,12 +216,13 @@ void machine_run(machine *self, uint64_t entry, uint64_t exit_address, uint64_t 
             self->next_probe = self->probes_end;
         finish_block(self);
         pipeline_collect(&self->model, accounts);
+        self->counters.elapsed += self->cycles;
     }
     end_gap(self);
-    *result = (outcome){
+    *result = (call_end){
         .cycles = self->cycles,
         .longest_gap = self->longest_gap,
-        .block_end = self->follower ? self->follower->block_end : self->current->left.fall_through,
+        .block_end = self->follower ? self->follower->block_end : self->current->fall_through,
         .fault_address = self->fault_address,
         .ending = self->ending,
     };

@@ -4,11 +4,12 @@
 
 #include <unicorn/unicorn.h>
 
-#include "bus.h"
 #include "custom.h"
+#include "in_order/bus.h"
+#include "in_order/counters.h"
+#include "in_order/pipeline.h"
 #include "observer.h"
 #include "out_of_order/follower.h"
-#include "timing.h"
 
 enum { MAX_REGIONS = 64 };
 
@@ -25,6 +26,7 @@ typedef struct {
     uc_engine *engine;
     ending ending;
     uint64_t fault_address;
+    uint32_t last_access; /* the address of the last load or store that was probed */
     struct {
         uint64_t start, size;
         const uint8_t *memory;
@@ -32,8 +34,14 @@ typedef struct {
     } regions[MAX_REGIONS];
     unsigned region_count;
     bus bus;
+    counters counters;
     pipeline model;
     custom_code custom;
+    struct {
+        uint32_t start, size;
+        const uint32_t *origins;
+        uc_cb_hookcode_t on_true_block;
+    } detours; /* see detours.py */
     follower *follower; /* on an out-of-order core, in place of the bus and the pipeline */
 } machine;
 
@@ -62,11 +70,16 @@ static inline bool run_custom(machine *self, uint64_t address)
     return site->execute;
 }
 
-/* Enough for a core whose blocks have no probes. */
+/* Enough for a core whose blocks have no probes, without a predictor and with one. */
 void on_block(uc_engine *engine, uint64_t address, uint32_t size, void *context);
+void on_predicted_block(uc_engine *engine, uint64_t address, uint32_t size, void *context);
 
 void on_probed_block(uc_engine *engine, uint64_t address, uint32_t size, void *context);
 void on_instruction(uc_engine *engine, uint64_t address, uint32_t size, void *context);
+
+/* These turn the addresses of detours back, and call the ones above. */
+void on_detoured_block(uc_engine *engine, uint64_t address, uint32_t size, void *context);
+void on_detoured_instruction(uc_engine *engine, uint64_t address, uint32_t size, void *context);
 
 /* The probes that are left when a block ends belong to instructions that were skipped. */
 void finish_block(machine *self);

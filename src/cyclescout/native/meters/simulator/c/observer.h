@@ -2,6 +2,7 @@
 #ifndef OBSERVER_H
 #define OBSERVER_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* `EVENT_KINDS` in observation.py has the same order. */
@@ -17,6 +18,7 @@ typedef struct {
     uint64_t digests[EVENT_KINDS];
     uint64_t events, next_kept, stride, kept, capacity;
     checkpoint *checkpoints;
+    bool ignores_addresses;
 } observer;
 
 /* SplitMix64's finaliser. Each step is a bijection, so one changed value always changes the digest. */
@@ -29,6 +31,8 @@ static inline uint64_t mixed(uint64_t x)
 
 static inline void observe(observer *self, event_kind kind, uint32_t address, uint32_t value)
 {
+    if (kind == ADDRESS_EVENT && self->ignores_addresses)
+        return;
     uint64_t *digests = self->digests;
     digests[kind] = mixed(digests[kind] + ((uint64_t)address << 32 | value) + 1);
     if (self->events++ == self->next_kept && self->kept < self->capacity) {

@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from cyclescout.common.errors import SimulationError
 from cyclescout.native.isa import INSTRUCTION_SETS, Instruction, InstructionSet
-from cyclescout.native.meters.simulator.blocks import BlockDescriber, decode, routine_at
+from cyclescout.native.meters.simulator.blocks import BlockDescriber, routine_at
 from cyclescout.native.meters.simulator.custom import CustomCode
+from cyclescout.native.meters.simulator.decoding import decode
 from cyclescout.native.meters.simulator.engine import engine
 from cyclescout.native.meters.simulator.out_of_order.engine import NO_RESULT, BlockHead, Operation, Role, SamplePoint
 from cyclescout.native.meters.simulator.out_of_order.profile import SITE
@@ -19,7 +20,7 @@ from cyclescout.native.toolchain.image import Image, Section
 _LAST_ADDRESS = (1 << 32) - 1
 _SITE_BYTES = 2
 """The shortest instruction's."""
-_ROLE_BY_CLASS = {"load": Role.LOAD, "store": Role.STORE, "branch": Role.BRANCH, "jal": Role.JUMP}
+_ROLE_BY_CLASS = {"load": Role.LOAD, "atomic": Role.LOAD, "store": Role.STORE, "branch": Role.BRANCH, "jal": Role.JUMP}
 _ROLE_BY_MEMORY_USE = {None: Role.COMPUTE, "load": Role.LOAD, "table": Role.SBOX, "sync": Role.SBOX_SYNC}
 
 
@@ -36,7 +37,7 @@ class OutOfOrderDescriber(BlockDescriber):
         return bool(engine().machine_time_out_of_order(machine, bytes(shape)))
 
     def _describe(self, address: int, size_bytes: int) -> bytes:
-        for instruction in self._instructions(address, size_bytes):
+        for instruction in (found.instruction for found in self._instructions(address, size_bytes)):
             self._require(instruction)
         return _described(self.image, self.target.isa, self._routine_prefix, self._profiles, address, size_bytes)
 
@@ -80,19 +81,19 @@ def _described(image: Image, isa_name: str, prefix: str, profiles: bool, address
             points.append(SamplePoint(at, isa.emulation.registers[register]))
         return sample_by_register[register]
 
-    for each in instructions:
-        operation = _operation(isa, image, each)
-        operation.site = first_site + (each.address - address) // _SITE_BYTES
-        if each.custom:
+    for instruction in instructions:
+        operation = _operation(isa, instruction)
+        operation.site = first_site + (instruction.address - address) // _SITE_BYTES
+        if instruction.custom:
             operation.base_sample = len(points)
-            points.append(SamplePoint(each.address, 0))
-        elif each.access:
-            operation.base_sample = sample(each.address, each.access.base or 0)
-        written = _registers(each.writes)
+            points.append(SamplePoint(instruction.address, 0))
+        elif instruction.access:
+            operation.base_sample = sample(instruction.address, instruction.access.base or 0)
+        written = _registers(instruction.writes)
         for register in written:
             sample_by_register.pop(register, None)
         if profiles and written:
-            operation.result_sample = sample(each.address + each.size_bytes, written[0])
+            operation.result_sample = sample(instruction.address + instruction.size_bytes, written[0])
         operations.append(operation)
 
     head = BlockHead(len(operations), len(points), *routine_at(image, prefix, address), instructions[-1].is_call)
@@ -103,15 +104,15 @@ def _registers(mask: int) -> list[int]:
     return [register for register in range(mask.bit_length()) if mask >> register & 1]
 
 
-def _operation(isa: InstructionSet, image: Image, instruction: Instruction) -> Operation:
+def _operation(isa: InstructionSet, instruction: Instruction) -> Operation:
     access, role = instruction.access, _role(isa, instruction)
     base = [access.base or 0] if access else []
     # x0 is never written, so it stands for no source.
-    sources = [*base, *(each for each in _registers(instruction.reads) if each not in base), 0, 0, 0, 0]
+    sources = [*base, *(register for register in _registers(instruction.reads) if register not in base), 0, 0, 0, 0]
     results = [*_registers(instruction.writes), NO_RESULT, NO_RESULT]
     return Operation(
         address=instruction.address,
-        offset=access.offset if access else -(role == Role.BRANCH and _branches_back(image, instruction)),
+        offset=access.offset if access else -instruction.goes_back,
         sources=tuple(sources[:4]),
         results=tuple(results[:2]),
         timing_class=isa.family_classes.index(instruction.timing_class),
@@ -128,9 +129,3 @@ def _role(isa: InstructionSet, instruction: Instruction) -> Role:
         # A stack of return addresses predicts a return. `auipc ra` and `jalr ra` are a direct call that reaches far.
         return Role.JUMP if instruction.reads == 1 << isa.emulation.return_address else Role.INDIRECT_JUMP
     return _ROLE_BY_CLASS.get(instruction.timing_class or "", Role.COMPUTE)
-
-
-def _branches_back(image: Image, branch: Instruction) -> bool:
-    word = int.from_bytes(image.read(branch.address, branch.size_bytes), "little")
-    sign_bit = 31 if branch.size_bytes == 4 else 12
-    return bool(word >> sign_bit & 1)

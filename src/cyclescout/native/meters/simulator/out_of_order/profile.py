@@ -42,13 +42,13 @@ class Profile:
 
     @property
     def instructions(self) -> int:
-        return sum(each.executions for each in self.by_instruction)
+        return sum(site.executions for site in self.by_instruction)
 
     @property
     def mix(self) -> dict[Operation, int]:
         counts = dict.fromkeys(OPERATIONS, 0)
-        for each in self.by_instruction:
-            counts[each.operation] += each.executions
+        for site in self.by_instruction:
+            counts[site.operation] += site.executions
         return counts
 
     @property
@@ -59,17 +59,17 @@ class Profile:
     @property
     def data_predictable_percent(self) -> float | None:
         """The same of the results that follow the data, which leaves out constants, counters and keys."""
-        return _predictable_percent(each for each in self.by_instruction if each.follows_data)
+        return _predictable_percent(site for site in self.by_instruction if site.follows_data)
 
     @property
     def best_data_predictable_percent(self) -> float | None:
         """That of the most predictable such instruction."""
-        frequent = (each for each in self.by_instruction if each.follows_data and each.executions >= _FEWEST_EXECUTIONS)
-        return max((100 * (each.repeats or 0) / each.executions for each in frequent), default=None)
+        frequent = (site for site in self.by_instruction if site.follows_data and site.executions >= _FEWEST_EXECUTIONS)
+        return max((100 * (site.repeats or 0) / site.executions for site in frequent), default=None)
 
 
 def _predictable_percent(instructions: Iterable[InstructionProfile]) -> float | None:
-    counts = [(each.repeats, each.executions) for each in instructions if each.repeats is not None]
+    counts = [(site.repeats, site.executions) for site in instructions if site.repeats is not None]
     return 100 * sum(repeats for repeats, _ in counts) / sum(runs for _, runs in counts) if counts else None
 
 

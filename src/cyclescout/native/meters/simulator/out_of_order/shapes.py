@@ -46,11 +46,11 @@ def core_shape(target: Target) -> CoreShape:
 
 
 def _unit(target: Target, timing_class: str) -> Unit:
-    custom = [each for each in CUSTOM_INSTRUCTIONS if each.timing_class == timing_class]
+    custom = [instruction for instruction in CUSTOM_INSTRUCTIONS if instruction.timing_class == timing_class]
     if not custom:
         return _UNIT_BY_CLASS.get(timing_class, Unit.ALU)
     unit = _CUSTOM_UNITS[custom[0].unit]
-    is_narrow = all(each.width_bits < 8 * target.instruction_set.word_bytes for each in custom)
+    is_narrow = all(instruction.width_bits < 8 * target.instruction_set.word_bytes for instruction in custom)
     return Unit.HALF_MULTIPLIER if unit == Unit.MULTIPLIER and is_narrow else unit
 
 

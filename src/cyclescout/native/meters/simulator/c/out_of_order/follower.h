@@ -2,7 +2,7 @@
 #ifndef FOLLOWER_H
 #define FOLLOWER_H
 
-#include "../timing.h"
+#include "../common/blocks.h"
 #include "core.h"
 
 enum { MAX_SAMPLES = 2 * MAX_BLOCK_INSTRUCTIONS, BLOCK_BUCKETS = 1 << 12 };

@@ -2,7 +2,9 @@
 #ifndef HIERARCHY_H
 #define HIERARCHY_H
 
-#include "../bus.h"
+#include <stdbool.h>
+
+#include "../common/cache_shape.h"
 #include "calendar.h"
 
 typedef struct {

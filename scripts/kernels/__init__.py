@@ -1,0 +1,1 @@
+"""The generator of assembly kernels. docs/architecture.md describes it."""

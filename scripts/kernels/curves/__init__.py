@@ -1,0 +1,1 @@
+"""The curves' fields and point formulas."""

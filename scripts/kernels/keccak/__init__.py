@@ -1,0 +1,1 @@
+"""Keccak's permutation, from FIPS 202."""

@@ -1,0 +1,1 @@
+"""The back ends: what each instruction set offers, and what it costs."""

@@ -1,0 +1,1 @@
+"""Arithmetic on numbers of several words, for any back end."""

@@ -1,0 +1,1 @@
+"""Confirms the leaders' cycles and constant time."""

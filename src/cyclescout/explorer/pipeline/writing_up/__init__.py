@@ -1,0 +1,1 @@
+"""Turns the ordered programs into a result."""

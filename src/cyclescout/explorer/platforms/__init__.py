@@ -1,0 +1,1 @@
+"""What candidates run on. `platform.py` says what each can do, and only `kinds.py` tells them apart."""

@@ -1,0 +1,1 @@
+"""Calibration from real hardware, for cores that cannot be simulated: export a bench, import its log, explore."""

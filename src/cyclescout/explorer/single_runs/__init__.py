@@ -1,0 +1,1 @@
+"""One run on the simulator, outside any exploration."""

@@ -1,0 +1,1 @@
+"""Chips' public-key units, known by the figures that their target files declare."""

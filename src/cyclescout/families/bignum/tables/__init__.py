@@ -1,0 +1,1 @@
+"""The constant tables that select routines from the C, with the memory that those need."""

@@ -1,0 +1,1 @@
+"""Ciphers, hashes, and the records of TLS 1.2."""

@@ -1,0 +1,1 @@
+"""Hash-based signatures: LMS and HSS (RFC 8554)."""

@@ -1,0 +1,3 @@
+#include "lms/chain_fused.h"
+
+FUSED_CHAIN(cs_lms_chain_by_64, 3)

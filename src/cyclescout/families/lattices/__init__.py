@@ -1,0 +1,1 @@
+"""ML-KEM (FIPS 203) and ML-DSA (FIPS 204)."""

@@ -1,0 +1,3 @@
+#include "ml_dsa/montgomery.h"
+
+TRANSFORMS(montgomery)

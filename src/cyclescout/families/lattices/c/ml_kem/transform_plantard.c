@@ -1,0 +1,3 @@
+#include "ml_kem/plantard.h"
+
+TRANSFORMS(plantard)

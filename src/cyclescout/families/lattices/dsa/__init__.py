@@ -1,0 +1,1 @@
+"""ML-DSA, as in FIPS 204."""

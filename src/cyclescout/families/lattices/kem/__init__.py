@@ -1,0 +1,1 @@
+"""ML-KEM, as in FIPS 203."""

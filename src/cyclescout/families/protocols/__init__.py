@@ -1,0 +1,1 @@
+"""Handshakes and boots, whose stages come from several families."""

@@ -1,0 +1,1 @@
+"""TLS 1.3's key schedule and records: their suites, their tables, their oracle and their stimuli."""

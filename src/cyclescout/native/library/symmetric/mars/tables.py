@@ -1,9 +1,0 @@
-"""MARS's S-box, which its designers drew from SHA-1."""
-
-from cyclescout.native.library.symmetric.generation import c_array
-from cyclescout.native.library.symmetric.mars.reference import SBOX
-
-
-def files() -> dict[str, str]:
-    head = '#include "symmetric/common/extended.h"\n#include "symmetric/mars/mars.h"\n'
-    return {"tables.c": head + c_array("CS_SBOX_TABLE uint32_t", "cs_mars_sbox", SBOX)}
