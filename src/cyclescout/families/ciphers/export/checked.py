@@ -12,12 +12,10 @@ from cyclescout.families.ciphers.symmetric.aeads import NONCE_BYTES, TAG_BYTES, 
 from cyclescout.families.ciphers.symmetric.block_ciphers import BlockVariant
 from cyclescout.families.ciphers.symmetric.declaration import Message, aligned
 from cyclescout.families.ciphers.symmetric.hashes import Hash
-from cyclescout.families.ciphers.symmetric.stream_ciphers import StreamCipher
+from cyclescout.families.ciphers.symmetric.stream_ciphers import STREAM_UNIT_BYTES, StreamCipher
 
 _BLOCK_BYTES = 16
 """Of every cipher that is not obsolete."""
-_STREAM_UNIT_BYTES = 64
-"""What `common/stream.h` lets a call end on."""
 _HASHED_PIECE_BYTES = 4096
 """A longer message repeats it, so that the case of a large image fits a board."""
 
@@ -90,7 +88,7 @@ class CheckedInterface(PlainInterface):
         if self.kind == "cbc":
             return [_LENGTH, _IV, _BLOCK]
         cipher = self.variant.cipher if isinstance(self.variant, AeadVariant) else self.variant
-        unit_bytes = _BLOCK_BYTES * cipher.lanes if isinstance(cipher, BlockVariant) else _STREAM_UNIT_BYTES
+        unit_bytes = _BLOCK_BYTES * cipher.lanes if isinstance(cipher, BlockVariant) else STREAM_UNIT_BYTES
         counter = [_IV] if isinstance(cipher, BlockVariant) else []
         own = {
             "aead": [Member("uint64_t associated_length", 8), _BLOCK],

@@ -8,7 +8,7 @@ from cyclescout.families.ciphers.stimuli.aeads import aead_ways
 from cyclescout.families.ciphers.stimuli.ciphers import block_cipher_ways, long_call_ways, stream_cipher_ways
 from cyclescout.families.ciphers.stimuli.hashes import hash_ways
 from cyclescout.families.ciphers.stimuli.tls import tls_ways
-from cyclescout.families.ciphers.stimuli.ways import Way, byte_ways
+from cyclescout.families.ciphers.stimuli.ways import Way, byte_ways, keyless
 from cyclescout.families.ciphers.symmetric import primitives, tls_suites
 from cyclescout.families.ciphers.symmetric.aeads import Aead
 from cyclescout.families.ciphers.symmetric.block_ciphers import BlockCipher
@@ -44,9 +44,6 @@ def recipes(build: Build, capabilities: frozenset[str]) -> dict[str, Recipe]:
 
 
 def _ways_of(primitive: AnyPrimitive, capabilities: frozenset[str]) -> Iterator[Way]:
-    def keyless(routine: str, make: Callable[[Random], Run]) -> Way:
-        return Way(routine, lambda random, key_bytes: make(random))
-
     yield from _WAYS_BY_KIND[type(primitive)](primitive)
     if isinstance(primitive, BlockCipher) and OVERLAPS_CALLS in capabilities:
         yield from long_call_ways(primitive)

@@ -7,12 +7,11 @@ from random import Random
 
 from cyclescout.families.ciphers.stimuli.ways import Way, calling, random_bytes, some_length
 from cyclescout.families.ciphers.symmetric import block_ciphers, stream_ciphers
-from cyclescout.families.ciphers.symmetric.block_ciphers import BlockCipher, BlockVariant
+from cyclescout.families.ciphers.symmetric.block_ciphers import BlockCipher, BlockVariant, uses_inverse
 from cyclescout.families.ciphers.symmetric.declaration import Message
-from cyclescout.families.ciphers.symmetric.stream_ciphers import StreamCipher, StreamVariant
+from cyclescout.families.ciphers.symmetric.stream_ciphers import STREAM_UNIT_BYTES, StreamCipher, StreamVariant
 from cyclescout.native.calls import Buffer, Run
 
-_STREAM_UNIT_BYTES = 64
 _LONG_CALL_BLOCKS = 32
 
 
@@ -30,7 +29,7 @@ def long_call_ways(cipher: BlockCipher) -> Iterator[Way]:
 
 
 def _direction_ways(cipher: BlockCipher, variant: BlockVariant, inverse: bool, more_blocks: int = 0) -> Iterator[Way]:
-    direction = variant.decrypt if inverse else variant.encrypt
+    direction = variant.direction(inverse)
 
     def set_key(random: Random, key_bytes: int) -> Run:
         return Run(cipher.key_setup(variant, Message("ecb", b"", random.randbytes(key_bytes), decrypting=inverse)))
@@ -48,7 +47,7 @@ def _direction_ways(cipher: BlockCipher, variant: BlockVariant, inverse: bool, m
 def _mode_ways(cipher: BlockCipher, variant: BlockVariant, mode: str, decrypting: bool) -> Iterator[Way]:
     routine, scratch_bytes = cipher.mode_routine(variant, mode, decrypting)
     batch = cipher.batch_bytes(variant) // cipher.block_bytes
-    inverse = decrypting and mode != "ctr"
+    inverse = uses_inverse(mode, decrypting)
 
     def draw(random: Random, key_bytes: int) -> Message:
         many, few = some_length(random, batch, 2), random.randint(1, 3)
@@ -80,12 +79,12 @@ def _stream_ways(cipher: StreamCipher, variant: StreamVariant) -> Iterator[Way]:
         return Run(cipher.key_setup(variant, cipher.random_message(random, cipher.default_mode, key_bytes, 0, 1)))
 
     def process(random: Random, key_bytes: int) -> Run:
-        keying, size = set_key(random, key_bytes).call, some_length(random, _STREAM_UNIT_BYTES, 4)
+        keying, size = set_key(random, key_bytes).call, some_length(random, STREAM_UNIT_BYTES, 4)
         data = random_bytes(random, size)
         return calling(variant.process, keying.arguments[0], Buffer(size), data, size, after=[keying])
 
     def whole(random: Random, key_bytes: int) -> Run:
-        return cipher.run(variant, cipher.random_message(random, cipher.default_mode, key_bytes, _STREAM_UNIT_BYTES, 1))
+        return cipher.run(variant, cipher.random_message(random, cipher.default_mode, key_bytes, STREAM_UNIT_BYTES, 1))
 
     for routine, make in ((variant.set_key, set_key), (variant.process, process), (stream_ciphers.ENTRY, whole)):
         yield Way(routine, make, cipher.key_bits)

@@ -16,24 +16,21 @@ def hash_ways(function: Hash) -> Iterator[Way]:
 
 def _variant_ways(function: Hash, variant: HashVariant) -> Iterator[Way]:
     table, lanes, writer = function.table(variant), variant.lanes, f"cs_write_{function.words}"
-    digest_bytes, block_bytes, scratch_bytes = (
-        function.state_bytes,
-        function.block_bytes,
-        function.scratch_bytes(variant),
-    )
+    state_bytes, block_bytes = function.state_bytes, function.block_bytes
+    scratch_bytes = function.scratch_bytes(variant)
 
     def compress(random: Random, key_bytes: int) -> Run:
-        size, states = block_bytes * random.randint(1, 4), random.randbytes(lanes * digest_bytes)
+        size, states = block_bytes * random.randint(1, 4), random.randbytes(lanes * state_bytes)
         return calling(variant.compress, Buffer(len(states), states), random_bytes(random, lanes * size), size, size)
 
     def write(random: Random, key_bytes: int) -> Run:
-        size = digest_bytes * random.randint(1, 4)
+        size = state_bytes * random.randint(1, 4)
         return calling(writer, Buffer(size), random_bytes(random, size), size)
 
     def finish(random: Random, key_bytes: int) -> Run:
         size = random.choice((some_length(random, block_bytes, 1), block_bytes * random.randint(1, 2) - 3))
-        state, data = random_bytes(random, digest_bytes), random_bytes(random, lanes * size)
-        digests = Buffer(lanes * digest_bytes)
+        state, data = random_bytes(random, state_bytes), random_bytes(random, lanes * size)
+        digests = Buffer(lanes * state_bytes)
         return calling("cs_hash_finish", table, state, 0, digests, data, size, size, Buffer(scratch_bytes))
 
     def set_key(random: Random, key_bytes: int) -> Run:
@@ -42,8 +39,8 @@ def _variant_ways(function: Hash, variant: HashVariant) -> Iterator[Way]:
         return Run(call)
 
     def authenticate(random: Random, key_bytes: int) -> Run:
-        pads, data = random_bytes(random, 2 * digest_bytes), random_bytes(random, lanes * 16)
-        return calling("cs_hmac", table, pads, Buffer(lanes * digest_bytes), data, 16, Buffer(scratch_bytes))
+        pads, data = random_bytes(random, 2 * state_bytes), random_bytes(random, lanes * 16)
+        return calling("cs_hmac", table, pads, Buffer(lanes * state_bytes), data, 16, Buffer(scratch_bytes))
 
     def whole(mode: str, random: Random, key_bytes: int) -> Run:
         return function.run(variant, function.random_message(random, mode, key_bytes, 16, lanes * random.randint(1, 3)))

@@ -1,21 +1,27 @@
 """Ways to call TLS's key derivation and record layer."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from random import Random
 
-from cyclescout.families.ciphers.stimuli.ways import Way, calling, random_bytes, some_length
+from cyclescout.families.ciphers.stimuli.ways import Way, calling, keyless, random_bytes, some_length
 from cyclescout.families.ciphers.symmetric.tls_reference import Handshake, Writer
-from cyclescout.families.ciphers.symmetric.tls_suites import HEADER_BYTES, MASTER_BYTES, RecordLayer, record_layers
+from cyclescout.families.ciphers.symmetric.tls_suites import (
+    COVERED_BYTES,
+    HEADER_BYTES,
+    MASTER_BYTES,
+    PADS_BYTES,
+    RecordLayer,
+    record_layers,
+)
 from cyclescout.families.ciphers.symmetric.tls_traffic import ENTRY, Traffic, drawn_handshake, terms_of
 from cyclescout.native.calls import Argument, Buffer, Call, Constant, Record, Run
 
 _RECORD_BYTES = 32
 _ROOM_BYTES = 512
 _VALUE_BYTES = 32
-_LABEL_BYTES = _COVERED_BYTES = 13
+_LABEL_BYTES = 13
 _LEAD_BYTES = 16
-_PADS_BYTES = 64
 _APPLICATION_DATA = 23
 
 
@@ -38,11 +44,7 @@ def tls_ways(capabilities: frozenset[str]) -> Iterator[Way]:
                 makers |= {"cs_tls_mac": _mac, "cs_tls_check_mac": _check_mac}
             if kind == "cbc":
                 makers |= {"cs_tls_check_padded_mac": _check_padded_mac, "cs_tls_hidden_length_mac": _hidden_length_mac}
-            yield from (_keyless(routine, partial(make, layer)) for routine, make in makers.items())
-
-
-def _keyless(routine: str, make: Callable[[Random], Run]) -> Way:
-    return Way(routine, lambda random, key_bytes: make(random))
+            yield from (keyless(routine, partial(make, layer)) for routine, make in makers.items())
 
 
 def _handshake(random: Random) -> Handshake:
@@ -97,7 +99,7 @@ def _seal(layer: RecordLayer, random: Random) -> Run:
 
 def _seal_body(layer: RecordLayer, random: Random) -> Run:
     keying, data = _keying(layer, _handshake(random)), _data(random)
-    record = Buffer(_ROOM_BYTES), Buffer(_COVERED_BYTES), Constant(data), len(data)
+    record = Buffer(_ROOM_BYTES), Buffer(COVERED_BYTES), Constant(data), len(data)
     return calling(f"cs_tls_{layer.suite.kind}_seal", *keying.arguments[:2], *record, after=[keying])
 
 
@@ -109,10 +111,8 @@ def _first_record(layer: RecordLayer, handshake: Handshake, random: Random, *, i
 
 def _open(layer: RecordLayer, random: Random) -> Run:
     handshake = _handshake(random)
-    keying, record = (
-        _keying(layer, handshake),
-        _first_record(layer, handshake, random, is_server=not handshake.is_server),
-    )
+    keying = _keying(layer, handshake)
+    record = _first_record(layer, handshake, random, is_server=not handshake.is_server)
     return calling("cs_tls_open", *keying.arguments[:2], Buffer(_ROOM_BYTES), *map(Constant, record), after=[keying])
 
 
@@ -123,31 +123,31 @@ def _open_body(layer: RecordLayer, random: Random) -> Run:
         layer, handshake, Record(layer.table.c_type, {**fields, "sealing_cipher": fields["opening_cipher"]})
     )
     header, fragment = _first_record(layer, handshake, random, is_server=handshake.is_server)
-    covered, body_bytes = Buffer(_COVERED_BYTES, bytes(8) + header), len(fragment) - layer.suite.explicit_iv_bytes
+    covered, body_bytes = Buffer(COVERED_BYTES, bytes(8) + header), len(fragment) - layer.suite.explicit_iv_bytes
     record = Buffer(_ROOM_BYTES), covered, Constant(fragment), body_bytes
     return calling(f"cs_tls_{layer.suite.kind}_open", *keying.arguments[:2], *record, after=[keying])
 
 
 def _keyed_hash(layer: RecordLayer, random: Random) -> tuple[Argument, Argument]:
-    return layer.table.fields["mac"], random_bytes(random, _PADS_BYTES)
+    return layer.table.fields["mac"], random_bytes(random, PADS_BYTES)
 
 
 def _mac(layer: RecordLayer, random: Random) -> Run:
-    record = Buffer(_COVERED_BYTES), Buffer(_ROOM_BYTES), _RECORD_BYTES
+    record = Buffer(COVERED_BYTES), Buffer(_ROOM_BYTES), _RECORD_BYTES
     return calling("cs_tls_mac", *_keyed_hash(layer, random), Buffer(_VALUE_BYTES), *record)
 
 
 def _check_mac(layer: RecordLayer, random: Random) -> Run:
-    record = Buffer(_COVERED_BYTES), Buffer(_ROOM_BYTES), _RECORD_BYTES
+    record = Buffer(COVERED_BYTES), Buffer(_ROOM_BYTES), _RECORD_BYTES
     return calling("cs_tls_check_mac", *_keyed_hash(layer, random), *record)
 
 
 def _check_padded_mac(layer: RecordLayer, random: Random) -> Run:
-    record = Buffer(_COVERED_BYTES), Buffer(_ROOM_BYTES), random.randrange(48, _ROOM_BYTES - _LEAD_BYTES, 16)
+    record = Buffer(COVERED_BYTES), Buffer(_ROOM_BYTES), random.randrange(48, _ROOM_BYTES - _LEAD_BYTES, 16)
     return calling("cs_tls_check_padded_mac", *_keyed_hash(layer, random), *record)
 
 
 def _hidden_length_mac(layer: RecordLayer, random: Random) -> Run:
-    size = random.randint(_COVERED_BYTES, _ROOM_BYTES)
+    size = random.randint(COVERED_BYTES, _ROOM_BYTES)
     message = random_bytes(random, size), size, size
     return calling("cs_tls_hidden_length_mac", *_keyed_hash(layer, random), Buffer(_VALUE_BYTES), *message)

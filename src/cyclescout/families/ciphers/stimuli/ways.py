@@ -15,6 +15,10 @@ class Way:
     key_bits: Sequence[int] = (0,)
 
 
+def keyless(routine: str, make: Callable[[Random], Run]) -> Way:
+    return Way(routine, lambda random, key_bytes: make(random))
+
+
 def calling(routine: str, *arguments: Argument, after: Sequence[Call] = ()) -> Run:
     return Run(Call(routine, arguments), tuple(after))
 

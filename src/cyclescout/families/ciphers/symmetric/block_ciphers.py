@@ -36,6 +36,14 @@ class BlockVariant(Variant):
     serves_one_stream: bool = False
     """With several lanes: whether it is worth having even where all but one stay empty."""
 
+    def direction(self, inverse: bool) -> Direction:
+        return self.decrypt if inverse else self.encrypt
+
+
+def uses_inverse(mode: str, decrypting: bool) -> bool:
+    """CTR encrypts its counter in both directions."""
+    return decrypting and mode != "ctr"
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class BlockCipher(Primitive[BlockVariant]):
@@ -50,7 +58,7 @@ class BlockCipher(Primitive[BlockVariant]):
         return one_pass * max(1, _USUAL_BATCH_BYTES // one_pass)
 
     def cipher_table(self, variant: BlockVariant, inverse: bool) -> Record:
-        direction = variant.decrypt if inverse else variant.encrypt
+        direction = variant.direction(inverse)
         routines = {"set_key": Symbol(direction.set_key), "process": Symbol(direction.process)}
         return Record("cs_block_cipher", {**routines, "batch_bytes": self.batch_bytes(variant)})
 
@@ -63,15 +71,12 @@ class BlockCipher(Primitive[BlockVariant]):
 
     def program(self, variant: BlockVariant, mode: str, decrypting: bool, key_bytes: int) -> Program:
         routine, scratch_bytes = self.mode_routine(variant, mode, decrypting)
-        cipher = self.cipher_table(variant, decrypting and mode != "ctr")
+        cipher = self.cipher_table(variant, uses_inverse(mode, decrypting))
         table = Record("cs_block_program", {"cipher": cipher, "mode": Symbol(routine), "scratch_bytes": scratch_bytes})
         return Program(ENTRY, table, scratch_bytes + variant.context_bytes(key_bytes))
 
     def key_setup(self, variant: BlockVariant, message: Message) -> Call:
-        direction, key = (
-            variant.decrypt if message.decrypting and message.mode != "ctr" else variant.encrypt,
-            message.key,
-        )
+        direction, key = variant.direction(uses_inverse(message.mode, message.decrypting)), message.key
         return Call(direction.set_key, (Buffer(variant.context_bytes(len(key))), Constant(key), len(key)))
 
     def iv_bytes_in(self, mode: str) -> int:
@@ -89,7 +94,7 @@ class BlockCipher(Primitive[BlockVariant]):
         return None
 
     def expected(self, message: Message) -> bytes:
-        keyed = self.oracle(message.key, message.decrypting and message.mode != "ctr")
+        keyed = self.oracle(message.key, uses_inverse(message.mode, message.decrypting))
         return b"".join(_in_mode(keyed, stream) for stream in message.split())
 
 

@@ -181,8 +181,7 @@ class Primitive(ABC, Generic[OwnVariant]):
         return replace(message, decrypting=True)
 
     def published(self, vector: Vector) -> tuple[Message, bytes]:
-        fields = map(bytes.fromhex, (vector.input, vector.key, vector.iv, vector.associated))
-        data, key, iv, associated = fields
+        data, key, iv, associated = map(bytes.fromhex, (vector.input, vector.key, vector.iv, vector.associated))
         return Message(vector.mode or self.modes[0], data, key, iv, associated), bytes.fromhex(vector.output)
 
     def run(self, variant: OwnVariant, message: Message, expected: bytes | None = None, label: str = "") -> Run:

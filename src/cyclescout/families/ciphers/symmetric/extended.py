@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Self
 
+from cyclescout.common import units
 from cyclescout.families.ciphers.symmetric.declaration import Option, Value
 
 _ORDINARY = "ordinary"
-_TITLES = {"rolx": "ROLX", "sbox": "SBOX", "xbox": "XBOX", "mulmod": "MULMOD"}
 _ALIGNING_BYTES = 1020
 """The most that `cs_aligned_state` skips."""
 
@@ -27,8 +27,7 @@ class Instructions:
     def label(self) -> str:
         if not self.names:
             return "Ordinary instructions"
-        *others, last = (_TITLES[name] for name in self.names)
-        return f"With {', '.join(others)} and {last}" if others else f"With {last}"
+        return f"With {units.listed([name.upper() for name in self.names])}"
 
     @property
     def needs(self) -> frozenset[str]:

@@ -15,6 +15,7 @@ from cyclescout.families.ciphers.symmetric.generation import field_product
 Encrypt = Callable[[bytes], bytes]
 """One block."""
 WORD = 0xFFFFFFFF
+_BLOCK_BYTES = 16
 
 
 def rotl(word: int, bits: int) -> int:
@@ -43,11 +44,11 @@ def nibbles(digits: str) -> list[int]:
     return [int(digit, 16) for digit in digits]
 
 
-def reference_ecb(encryptor: Callable[[bytes], Encrypt], block_bytes: int = 16) -> BlockOracle:
+def reference_ecb(encryptor: Callable[[bytes], Encrypt]) -> BlockOracle:
     def keyed(key: bytes, decrypting: bool) -> Callable[[bytes], bytes]:
         assert not decrypting, "a decryption is checked against the plaintext that the reference encrypted"
         encrypt = encryptor(key)
-        return lambda data: b"".join(encrypt(data[at : at + block_bytes]) for at in range(0, len(data), block_bytes))
+        return lambda data: b"".join(encrypt(data[at : at + _BLOCK_BYTES]) for at in range(0, len(data), _BLOCK_BYTES))
 
     return keyed
 

@@ -7,6 +7,8 @@ from cyclescout.families.ciphers.symmetric.declaration import Message, Primitive
 from cyclescout.native.calls import Buffer, Call, Constant, Record, Symbol
 
 ENTRY = "cs_stream_message"
+STREAM_UNIT_BYTES = 64
+"""What `common/stream.h` lets a call end on."""
 
 
 @dataclass(frozen=True, eq=False)

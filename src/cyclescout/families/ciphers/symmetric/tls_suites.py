@@ -23,10 +23,12 @@ from cyclescout.native.library import build_of
 
 HEADROOM_BYTES = 32
 HEADER_BYTES = 5
+COVERED_BYTES = 8 + HEADER_BYTES
+"""The sequence number and the header, which a record's tag or MAC covers too."""
 MASTER_BYTES = 48
+PADS_BYTES = 64
 _DIRECTION_BYTES = 32
 """Of `cs_tls_direction`, before its keys."""
-_PADS_BYTES = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,7 +189,7 @@ class RecordLayer:
             context_bytes = variant.context_bytes(key_bytes)
         else:
             context_bytes = primitive.program(variant, primitive.default_mode, False, key_bytes).workspace_bytes
-        return aligned(_DIRECTION_BYTES + (_PADS_BYTES if self.mac else 0) + context_bytes)
+        return aligned(_DIRECTION_BYTES + (PADS_BYTES if self.mac else 0) + context_bytes)
 
 
 def record_layers() -> Iterator[RecordLayer]:

@@ -8,12 +8,10 @@ from cyclescout.explorer.spaces.space import Parameters
 from cyclescout.families.ciphers.spaces.primitives.stage import SymmetricStage
 from cyclescout.families.ciphers.spaces.tls_records.stage import TlsRecordsStage
 from cyclescout.families.ciphers.symmetric.sha256 import SHA256
-from cyclescout.families.ciphers.symmetric.tls_suites import HEADER_BYTES, MASTER_BYTES, SUITES, Suite
+from cyclescout.families.ciphers.symmetric.tls_suites import COVERED_BYTES, MASTER_BYTES, SUITES, Suite
 from cyclescout.families.libraries.operations.messages import under_one_key
 from cyclescout.families.libraries.operations.step import Step
 
-_COVERED_BYTES = 8 + HEADER_BYTES
-"""The sequence number and the header, which a record's tag or MAC covers too."""
 _RANDOMS_BYTES = 64
 
 
@@ -47,7 +45,7 @@ def _records(
 ) -> Iterator[Step]:
     use = suite.cipher, suite.kind, suite.key_bytes
     if not suite.mac:
-        yield from under_one_key(*use, lengths, random, decrypting=is_received, associated_bytes=_COVERED_BYTES)
+        yield from under_one_key(*use, lengths, random, decrypting=is_received, associated_bytes=COVERED_BYTES)
         return
     is_mac_outside, block_bytes = is_mac_outside and suite.kind == "cbc", suite.explicit_iv_bytes
     encrypted = [length if is_mac_outside else length + suite.mac_bytes for length in lengths]
@@ -55,5 +53,5 @@ def _records(
         # The padding has at least one byte, and the IV takes a block.
         encrypted = [block_bytes * (length // block_bytes + 2) for length in encrypted]
     yield from under_one_key(*use, encrypted, random, decrypting=is_received)
-    covered = (_COVERED_BYTES + length for length in (encrypted if is_mac_outside else lengths))
+    covered = (COVERED_BYTES + length for length in (encrypted if is_mac_outside else lengths))
     yield from under_one_key(suite.mac, "hmac", suite.mac_bytes, covered, random)
