@@ -41,8 +41,7 @@ def _limb_count(modulus: Modulus, limb_bits: int) -> int:
 def _divsteps_plan(modulus: Modulus, limb_bits: int) -> Constant:
     steps, count = _STEPS_PER_BIT * modulus.value.bit_length() + 2, _limb_count(modulus, limb_bits)
     limbs = ((modulus.value >> place * limb_bits) % (1 << limb_bits) for place in range(count))
-    inverse = -pow(modulus.value, -1, 1 << 32) % (1 << 32)
-    return Constant(pack(f"<{3 + count}I", count, ceil(steps / limb_bits), inverse, *limbs))
+    return Constant(pack(f"<{3 + count}I", count, ceil(steps / limb_bits), modulus.negated_inverse, *limbs))
 
 
 @cache

@@ -41,6 +41,14 @@ def signature(curve: Curve, secret: bytes, signed: bytes, fresh: bytes = b"") ->
     return r.to_bytes(length) + s.to_bytes(length)
 
 
+def in_der(signature: bytes) -> bytes:
+    """From r and s side by side."""
+    from cryptography.hazmat.primitives.asymmetric.utils import encode_dss_signature
+
+    half = len(signature) // 2
+    return encode_dss_signature(int.from_bytes(signature[:half]), int.from_bytes(signature[half:]))
+
+
 def nonces(hash_name: str, seed: bytes) -> Iterator[bytes]:
     """RFC 6979's candidates, for a hash as long as the order."""
     length = hashlib.new(hash_name).digest_size

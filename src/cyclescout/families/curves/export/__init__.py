@@ -24,7 +24,6 @@ class CurveInterface(ByteStringInterface):
         assert isinstance(chosen.task, CurveTask)
         stage, case = self._stage, self._case = chosen.task.stage, chosen.task.case
         self._program = chosen.task.program(chosen.configuration)
-        self._is_ecdsa = stage.operation in ("sign", "verify") and not stage.curve.is_edwards
         self.operation = stage.operation
         self.title = f"{_TITLES[stage.operation]} with {stage.curve.keys.title}"
         if stage.operation == "verify":
@@ -32,7 +31,7 @@ class CurveInterface(ByteStringInterface):
         else:
             self.packed_key_bytes = len(signing_key(stage.curve, case.secret))
         self.key_is_fixed = stage.fixed_key or stage.operation == "sign"
-        if self._is_ecdsa:
+        if stage.is_ecdsa:
             self.source_parts = ("stages/ecdsa.c.part",)
             self.called_routines = ("cs_ecdh_generate",) if stage.operation == "sign" else ()
 
@@ -57,7 +56,8 @@ class CurveInterface(ByteStringInterface):
 
     @property
     def shared_templates(self) -> list[str]:
-        return [*super().shared_templates, *(["src/api/ecdsa_der.h", "src/api/ecdsa_der.c"] if self._is_ecdsa else [])]
+        der = ["src/api/ecdsa_der.h", "src/api/ecdsa_der.c"] if self._stage.is_ecdsa else []
+        return [*super().shared_templates, *der]
 
     def describe_functions(self) -> list[Function]:
         case, program, encoding = self._case, self._program, self._stage.encoding

@@ -5,7 +5,7 @@ from dataclasses import replace
 from cyclescout.export.interfaces.functions import Function, Input, KnownAnswer, Output
 from cyclescout.families.curves.cases import Case
 from cyclescout.families.curves.export.agreement import generate, key_input, returning
-from cyclescout.families.curves.oracles import signing_key
+from cyclescout.families.curves.oracles import in_der, signing_key
 from cyclescout.families.curves.programs import MOST_FRESH_BYTES, Program
 from cyclescout.families.curves.spaces.stage import MOST_DIGEST_BYTES
 
@@ -47,7 +47,7 @@ def ecdsa_signing(case: Case, encoding: str) -> list[Function]:
         outputs=[Output("signature", 2 * length + 8, varies=True)],
         body=_SIGN_DER.format(call=_SIGN_ECDSA.format("raw"), length=length, twice=2 * length),
         known_answers=[
-            KnownAnswer(inputs, {"signature": _in_der(one.signature)}) for inputs, one in zip(given, cases, strict=True)
+            KnownAnswer(inputs, {"signature": in_der(one.signature)}) for inputs, one in zip(given, cases, strict=True)
         ],
     )
     public = replace(generate(case, "cs_ecdh_generate", "program->curve"), is_shipped=False)
@@ -66,7 +66,7 @@ def ecdsa_verifying(case: Case, program: Program, encoding: str) -> list[Functio
         inputs=[*raw.inputs[:2], Input("signature")],
         body=_READ_DER.format(length=length, twice=2 * length) + _verifying_body(program, _DIGEST, "raw"),
         known_answers=[
-            replace(known, inputs={**known.inputs, "signature": _in_der(case.signature)}) for known in raw.known_answers
+            replace(known, inputs={**known.inputs, "signature": in_der(case.signature)}) for known in raw.known_answers
         ],
     )
     return _shipped_first(raw, der, encoding)
@@ -132,10 +132,3 @@ def _verifying_body(program: Program, signed: Input, signature: str) -> str:
 def _shipped_first(raw: Function, der: Function, encoding: str) -> list[Function]:
     shipped, other = (raw, der) if encoding == "raw" else (der, raw)
     return [shipped, replace(other, is_shipped=False)]
-
-
-def _in_der(signature: bytes) -> bytes:
-    from cryptography.hazmat.primitives.asymmetric.utils import encode_dss_signature
-
-    half = len(signature) // 2
-    return encode_dss_signature(int.from_bytes(signature[:half]), int.from_bytes(signature[half:]))

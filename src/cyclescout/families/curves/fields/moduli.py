@@ -21,6 +21,11 @@ class Modulus:
     def words(self) -> int:
         return -(-self.value.bit_length() // WORD_BITS)
 
+    @property
+    def negated_inverse(self) -> int:
+        """Modulo one word, as Montgomery's reduction and divsteps take it."""
+        return -pow(self.value, -1, 1 << WORD_BITS) % (1 << WORD_BITS)
+
     def plain(self, number: int) -> bytes:
         return number.to_bytes(4 * self.words, "little")
 

@@ -76,7 +76,7 @@ def _table(variant: Variant, without: frozenset[str]) -> Record:
         "words": variant.words,
         "n": modulus.words,
         "modulus": None if modulus is P25519 else Constant(modulus.plain(modulus.value)),
-        "inverse": -pow(modulus.value, -1, 1 << WORD_BITS) % (1 << WORD_BITS),
+        "inverse": modulus.negated_inverse,
         "entry_factor": Constant(variant.encode(variant.factor)),
     }
     for operation in OPERATIONS:

@@ -7,7 +7,12 @@ from typing import Any
 from asn1crypto.keys import NamedCurve
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric import ec
-from cryptography.hazmat.primitives.serialization import load_der_private_key, load_der_public_key
+from cryptography.hazmat.primitives.serialization import (
+    Encoding,
+    PublicFormat,
+    load_der_private_key,
+    load_der_public_key,
+)
 
 from cyclescout.explorer.keys import Key, PrivateKey
 from cyclescout.explorer.keys.formats.fields import Field, fields_of, first_field, layout
@@ -44,10 +49,10 @@ def _key(named: NamedSet, public: bytes | None, secret: bytes | None = None) -> 
     """A point may be compressed."""
     if public and named in _WEIERSTRASS:
         try:
-            point = ec.EllipticCurvePublicKey.from_encoded_point(_WEIERSTRASS[named], public).public_numbers()
+            point = ec.EllipticCurvePublicKey.from_encoded_point(_WEIERSTRASS[named], public)
         except ValueError:
             raise UnusableError(f"its point is not on {named.title}. Bring a fresh copy of the key") from None
-        public = b"\4" + point.x.to_bytes(named.secret_bytes) + point.y.to_bytes(named.secret_bytes)
+        public = point.public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
     if secret is None:
         with refusing_invalid():
             return NamedPublicKey(parameter_set=named.name, encoded=public or b"")
@@ -77,8 +82,7 @@ def _loaded(data: bytes, curve: Field, *, private: bool) -> Key | PrivateKey:
     named = _curve(key.curve.name, private=private)
     if private:
         return _key(named, None, key.private_numbers().private_value.to_bytes(named.secret_bytes))
-    point = key.public_numbers()
-    return _key(named, b"\4" + point.x.to_bytes(named.secret_bytes) + point.y.to_bytes(named.secret_bytes))
+    return _key(named, key.public_bytes(Encoding.X962, PublicFormat.UncompressedPoint))
 
 
 def _key_info(info: KeyInfo) -> "Found | None":

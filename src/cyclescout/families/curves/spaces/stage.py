@@ -36,12 +36,11 @@ class CurveStage(Stage):
         curve, operation = self.curve, self.operation
         if operation not in curve.operations:
             raise ValueError(f"{curve.keys.title} cannot {operation}. Valid: {', '.join(curve.operations)}")
-        is_ecdsa = operation in ("sign", "verify") and not curve.is_edwards
         applies = {
             "fixed_key": operation == "verify",
-            "digest_bytes": is_ecdsa,
+            "digest_bytes": self.is_ecdsa,
             "message_bytes": curve is ED25519,
-            "fresh_bytes": is_ecdsa and operation == "sign",
+            "fresh_bytes": self.is_ecdsa and operation == "sign",
             "data_hex": operation != "generate",
         }
         for name in (name for name, is_taken in applies.items() if getattr(self, name) and not is_taken):
@@ -68,6 +67,10 @@ class CurveStage(Stage):
     @property
     def curve(self) -> Curve:
         return CURVES[self.space]
+
+    @property
+    def is_ecdsa(self) -> bool:
+        return self.operation in ("sign", "verify") and not self.curve.is_edwards
 
     @property
     def signed_bytes(self) -> int:

@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.asymmetric import ec, utils
 from cyclescout.explorer.spaces.space import Parameters
 from cyclescout.families.curves.cases import Case
 from cyclescout.families.curves.curves import Curve
-from cyclescout.families.curves.oracles import public_key
+from cyclescout.families.curves.oracles import in_der, public_key
 from cyclescout.families.curves.spaces.stage import CurveStage
 from cyclescout.families.libraries.operations.step import Step
 
@@ -50,11 +50,10 @@ def _is_key_pair(curve: Curve, output: bytes) -> bool:
 
 def _is_signature(case: Case, output: bytes) -> bool:
     """A library may draw its nonce at random."""
-    bits, half = case.curve.keys.bits, len(output) // 2
+    bits = case.curve.keys.bits
     key = ec.EllipticCurvePublicKey.from_encoded_point(getattr(ec, f"SECP{bits}R1")(), case.public_key)
-    signature = utils.encode_dss_signature(int.from_bytes(output[:half]), int.from_bytes(output[half:]))
     try:
-        key.verify(signature, case.data, ec.ECDSA(utils.Prehashed(_HASHES[bits])))
+        key.verify(in_der(output), case.data, ec.ECDSA(utils.Prehashed(_HASHES[bits])))
     except InvalidSignature:
         return False
     return True
