@@ -13,8 +13,9 @@ from cyclescout.explorer.spaces.listing import all_configurations
 from cyclescout.families.lattices.dsa import oracle
 from cyclescout.families.lattices.dsa.parameters import DSA_SETS, Q
 from cyclescout.families.lattices.dsa.rejections import failure_chances
-from cyclescout.families.lattices.dsa.space import DsaStage, MlDsa
+from cyclescout.families.lattices.dsa.space import MlDsa
 from cyclescout.families.lattices.dsa.tables import DSA_BUILD, message_record, program_table, workspace_bytes
+from cyclescout.families.lattices.dsa.task import DsaStage
 from cyclescout.families.lattices.polynomials import fields_of, packed
 from cyclescout.families.lattices.variants import Variant
 from cyclescout.native.calls import Buffer, Call, Constant, Run

@@ -7,12 +7,14 @@ from cyclescout.families.lattices.keccak import FORMS, SPONGE_BYTES
 from cyclescout.macromodels.recipe import Recipe
 from cyclescout.native.calls import Argument, Buffer, Call, Constant, Run
 
+Arguments = tuple[Argument, ...]
+
 KECCAK_FORM = "lanes"
 """Any would do: a routine's own cycles are the same with all."""
 KECCAK_TABLE = FORMS[KECCAK_FORM].table
 
 
-def varied(arguments: Callable[[Random], tuple[Argument, ...]]) -> Recipe:
+def varied(arguments: Callable[[Random], Arguments]) -> Recipe:
     return Recipe(lambda routine, random: Run(Call(routine, arguments(random))))
 
 

@@ -56,6 +56,9 @@ def layers_axis(most: int) -> Axis:
 class LatticeSpace(Space):
     title: str
 
+    def __init__(self) -> None:
+        self.conventional = {"keccak": "lanes", "ntt_reduction": "montgomery", "ntt_layers": 1, "matrix": "rows"}
+
     def conflict(self, parameters: Parameters) -> str | None:
         if parameters.get("ntt_reduction") == DSP and parameters.get("ntt_layers", _DSP_LAYERS) != _DSP_LAYERS:
             return f"the assembly merges {_DSP_LAYERS} layers"
@@ -69,8 +72,8 @@ class LatticeSpace(Space):
         """No routine has a size, so one calibration serves every level."""
         return self.parameter_set()
 
-    def level_of(self, stage: Stage, key: Key) -> int:
+    def keyed(self, stage: Stage, key: Key) -> Stage:
         """All keys of a level cost about the same, so that is all that a stage keeps of one."""
         if not isinstance(key, NamedPublicKey | NamedKeyShape) or key.kind != self.name:
             raise InputError(f"Stage {stage.name} takes a key of {self.title}, not a {key.description}.")
-        return int(key.parameter_set.rpartition("-")[2])
+        return stage.model_copy(update={"level": int(key.parameter_set.rpartition("-")[2])})

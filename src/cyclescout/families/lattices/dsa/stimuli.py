@@ -12,6 +12,7 @@ from cyclescout.families.lattices.dsa.tables import (
     DOT_WIDTHS,
     NARROW_BYTES,
     POLYNOMIAL_BYTES,
+    ROW_FORMS,
     SAMPLER_BYTES,
     SIGNER_BYTES,
     SLACK,
@@ -22,17 +23,23 @@ from cyclescout.families.lattices.dsa.tables import (
     workspace_bytes,
 )
 from cyclescout.families.lattices.keccak import SPONGE_BYTES, keccak_recipes
-from cyclescout.families.lattices.operands import KECCAK_FORM, KECCAK_TABLE, constant, sampling, varied, words
+from cyclescout.families.lattices.operands import (
+    KECCAK_FORM,
+    KECCAK_TABLE,
+    Arguments,
+    constant,
+    sampling,
+    varied,
+    words,
+)
 from cyclescout.families.lattices.polynomials import COEFFICIENTS, SEED_BYTES
 from cyclescout.families.lattices.variants import DSP, Variant
 from cyclescout.macromodels.recipe import Recipe, Recipes, steady
-from cyclescout.native.calls import Argument, Buffer, Constant, Record, Run
+from cyclescout.native.calls import Buffer, Constant, Record, Run
 
 _LONGEST_PACKED_BYTES = 640
 _MOST_TERMS = 60
 _SIGNERS = ("stored", "streamed")
-_VERIFIERS = {"stored": "stored", "whole": "rows", "streamed": "streamed", "narrow": "least"}
-Arguments = tuple[Argument, ...]
 
 
 def recipes(capabilities: frozenset[str]) -> Recipes:
@@ -50,7 +57,7 @@ def recipes(capabilities: frozenset[str]) -> Recipes:
         **{f"decompose{bits}": steady(_writing) for bits in (4, 6)},
         **{f"use_hints{bits}": varied(_use_hints) for bits in (4, 6)},
         **{f"commit_{matrix}": varied(partial(_commit, matrix)) for matrix in _SIGNERS},
-        **{f"row_{name}": varied(partial(_row, matrix)) for name, matrix in _VERIFIERS.items()},
+        **{f"row_{name}": varied(partial(_row, matrix)) for matrix, name in ROW_FORMS.items()},
         "is_below": steady(lambda random: (_polynomial(random), 1000)),
         "lower": checking,
         "make_hints": checking,

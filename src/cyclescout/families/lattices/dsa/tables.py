@@ -20,7 +20,8 @@ DIGEST_AT = SAMPLER_BYTES + 64
 SIGNER_BYTES = DIGEST_AT + 64
 """Of `cs_dsa_signer`, before its polynomials."""
 DOT_WIDTHS = (1, 4, 5, 7)
-_ROWS = {"stored": "stored", "rows": "whole", "streamed": "streamed", "least": "narrow"}
+ROW_FORMS = {"stored": "stored", "rows": "whole", "streamed": "streamed", "least": "narrow"}
+"""By the value of the axis `matrix`, how the name of a verifier's routine for one row ends."""
 
 
 @cache
@@ -54,7 +55,7 @@ def program_table(scheme: DsaSet, operation: Operation, variant: Variant) -> Rec
         "add_to_mask": routine(f"add_to_mask{scheme.mask_bits}", signs),
         "keeps_responses": int(not signs and variant.matrix != "least"),
         "has_expanded_key": int(not signs and is_stored),
-        "row": routine(f"row_{_ROWS[variant.matrix]}", not signs),
+        "row": routine(f"row_{ROW_FORMS[variant.matrix]}", not signs),
         "use_hints": routine(f"use_hints{scheme.high_bits}", not signs),
     }
     return Record("cs_dsa_program", fields)

@@ -3,11 +3,11 @@
 from cyclescout.export.choice import ChosenRow
 from cyclescout.export.interfaces.interface import Interface
 from cyclescout.export.key_packing import KeyLayout
-from cyclescout.families.lattices.dsa.space import SignTask
+from cyclescout.families.lattices.dsa.task import SignTask
 from cyclescout.families.lattices.export.dsa import SignInterface, VerifyInterface
 from cyclescout.families.lattices.export.kem import KemInterface
 from cyclescout.families.lattices.export.keys import LatticeKeyLayout
-from cyclescout.families.lattices.kem.space import KemTask
+from cyclescout.families.lattices.kem.task import KemTask
 
 SUFFIXES = ("generate", "encapsulate", "decapsulate", "decapsulate_checked", "sign", "sign_deterministic", "verify")
 

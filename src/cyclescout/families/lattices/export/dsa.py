@@ -7,7 +7,7 @@ from cyclescout.export.interfaces.byte_strings import ByteStringInterface
 from cyclescout.export.interfaces.functions import Function, Input, KnownAnswer, Output
 from cyclescout.export.key_packing import KeyLayout
 from cyclescout.families.lattices.dsa.parameters import MOST_CONTEXT_BYTES
-from cyclescout.families.lattices.dsa.space import SignTask, VerifyTask
+from cyclescout.families.lattices.dsa.task import SignTask, VerifyTask
 from cyclescout.families.lattices.export.keys import LatticeKeyLayout
 from cyclescout.families.lattices.polynomials import SEED_BYTES
 

@@ -8,7 +8,7 @@ from cyclescout.export.interfaces.functions import Function, Input, KnownAnswer,
 from cyclescout.export.key_packing import KeyLayout
 from cyclescout.families.lattices.export.keys import LatticeKeyLayout
 from cyclescout.families.lattices.kem.oracle import decapsulate
-from cyclescout.families.lattices.kem.space import KemTask
+from cyclescout.families.lattices.kem.task import KemTask
 from cyclescout.families.lattices.polynomials import SEED_BYTES
 
 _GENERATE = """

@@ -6,7 +6,7 @@ from itertools import count, product
 
 import numpy as np
 
-from cyclescout.families.lattices.kem.parameters import KemSet
+from cyclescout.families.lattices.kem.parameters import KemSet, Q
 from cyclescout.families.lattices.polynomials import (
     COEFFICIENTS,
     SEED_BYTES,
@@ -17,7 +17,6 @@ from cyclescout.families.lattices.polynomials import (
     unpacked,
 )
 
-Q = 3329
 RING = Ring(Q, 17, 7)
 _BLOCK_BYTES = 168
 _USUAL_BLOCKS = 3

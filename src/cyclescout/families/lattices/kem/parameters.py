@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+Q = 3329
 PACKED_BYTES = 384
 """Of a polynomial in a key."""
 

@@ -7,10 +7,12 @@ from cyclescout.explorer.keys.formats.found import DamagedError, Found, refusing
 from cyclescout.explorer.keys.formats.readers import KeyInfo, Readers
 from cyclescout.explorer.keys.formats.records import member_bytes
 from cyclescout.explorer.keys.named import NamedPrivateKey, NamedPublicKey, NamedSet
+from cyclescout.families.lattices.dsa.parameters import DSA_SETS
+from cyclescout.families.lattices.kem.parameters import KEM_SETS
 from cyclescout.families.lattices.keys import ML_DSA, ML_KEM
 
 _SETS = ML_KEM | ML_DSA
-_EXPANDED_BYTES = dict(zip(_SETS.values(), (1632, 2400, 3168, 2560, 4032, 4896), strict=True))
+_EXPANDED_BYTES = {scheme.name: scheme.private_bytes for scheme in (KEM_SETS | DSA_SETS).values()}
 # Text and padding have far fewer, and even 800 random bytes have about 245.
 _LEAST_BYTE_VALUES = 200
 
@@ -33,7 +35,7 @@ def _public(named: NamedSet, encoded: bytes) -> NamedPublicKey:
 
 
 def _private(named: NamedSet, *parts: bytes) -> NamedPrivateKey:
-    seed, expanded = named.secret_bytes, _EXPANDED_BYTES[named]
+    seed, expanded = named.secret_bytes, _EXPANDED_BYTES[named.name]
     if list(map(len, parts)) not in ([seed], [expanded], [seed, expanded]):
         raise DamagedError
     public = None
