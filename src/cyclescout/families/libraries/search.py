@@ -59,7 +59,7 @@ class Search:
                 self.try_all([*self._promising(centre), *self._around_the_tempting(centre)])
 
     def try_all(self, settings: Iterable[Setting]) -> None:
-        new = [setting for setting in dict.fromkeys(settings) if setting not in self.costs | self.failures]
+        new = [setting for setting in dict.fromkeys(settings) if self._is_untried(setting)]
         tried = len(self.costs) + len(self.failures)
 
         def report(phase: str, done: int, total: int) -> None:
@@ -75,6 +75,9 @@ class Search:
     def reject(self, setting: Setting, cause: str) -> None:
         del self.costs[setting]
         self.failures[setting] = cause
+
+    def _is_untried(self, setting: Setting) -> bool:
+        return setting not in self.costs and setting not in self.failures
 
     @property
     def _best(self) -> Setting:
@@ -102,7 +105,7 @@ class Search:
             return self.standing(setting, _combined(base, parts))
 
         combinations = islice(product(*effects), _MOST_PREDICTIONS)
-        untried = (setting for setting in combinations if setting not in self.costs and setting not in self.failures)
+        untried = filter(self._is_untried, combinations)
         leaders = nsmallest(_PREDICTIONS_TRIED, filter(self.settings.is_valid, untried), key=predicted)
         return [setting for setting in leaders if predicted(setting) < self.standing(centre, base)]
 

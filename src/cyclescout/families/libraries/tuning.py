@@ -39,10 +39,10 @@ def tuned(library: Library, question: Question) -> Alternative:
     }
     is_own = library.present_header is not None
     absent = Alternative(library.name, "library", library.version, None, (), tuple(wanted), from_own_header=is_own)
-    if not (stages := _served(wanted, library.descriptor.drivers)):
+    if not (possible := _served(wanted, library.descriptor.drivers)):
         return absent
     target = core_for_libraries(question.platform)
-    start_text = starting_text(library, _work(stages, question))
+    start_text = starting_text(library, _work(possible, question))
     with TemporaryDirectory() as scratch:
         workshop = Workshop(library, target, start_text, Path(scratch))
         try:
@@ -50,8 +50,9 @@ def tuned(library: Library, question: Question) -> Alternative:
         except BuildError as error:
             raise _unusable(absent, str(error)) from None
         drivers = [driver for driver in library.descriptor.drivers if not start.lacks(driver.needs)]
-        switched_off = tuple(_switched_off(library, start, stages, _served(stages, drivers)))
-        if not (stages := _served(stages, drivers)):
+        stages = _served(possible, drivers)
+        switched_off = tuple(_switched_off(library, start, possible, stages))
+        if not stages:
             return replace(absent, notes=switched_off)
         tuning = _Tuning.of(workshop, start, stages, drivers, question)
         search = tuning.searched()
@@ -113,8 +114,8 @@ class _Tuning:
 
     def searched(self) -> Search:
         """Whatever leads, and the starting point, must also refuse a forgery."""
-        search = Search(self.settings, self._measured, self.judge.standing)
-        search.phase, search.progress = f"tune {self.library.name}", self.judge.question.progress
+        phase, progress = f"tune {self.library.name}", self.judge.question.progress
+        search = Search(self.settings, self._measured, self.judge.standing, phase, progress)
         while True:
             search.run(self.library.descriptor.exhaustive_up_to)
             shown = [setting for setting in (self.settings.start, *search.ranking[:1]) if setting in search.costs]

@@ -45,6 +45,5 @@ class Boot(Protocol):
         collision_bits = 4 * DIGEST_BYTES.get(named[_HASH].space, 64)
         note = f"The image's hash limits the security to {collision_bits} bits."
         notes = (note,) if collision_bits < signature.security_bits else ()
-        return Account(
-            {"signature": signature.scheme([name for name in named if name != _HASH])}, (), 0, (fact,), notes
-        )
+        scheme = signature.scheme([name for name in named if name != _HASH])
+        return Account({"signature": scheme}, facts=(fact,), notes=notes)
