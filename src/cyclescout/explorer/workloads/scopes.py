@@ -16,7 +16,7 @@ def split_scope(option: str) -> tuple[str, str]:
 
 def scopes_of(stage: Stage) -> tuple[str, ...]:
     """From the widest: all stages, its space, all copies of a repeated stage, and itself."""
-    return "", stage.space, _without_number(stage.name), stage.name
+    return "", stage.space, without_number(stage.name), stage.name
 
 
 def options_reaching(stage: Stage, options: Iterable[str]) -> dict[str, str]:
@@ -50,8 +50,9 @@ def axes_for(stage: Stage, chosen: AxisChoices) -> AxisChoices:
 
 
 def _is_copy(name: str, stated: Stage) -> bool:
-    return _without_number(name) == stated.name
+    return without_number(name) == stated.name
 
 
-def _without_number(name: str) -> str:
+def without_number(name: str) -> str:
+    """The name that all copies of a repeated stage share."""
     return re.sub(r"-\d+$", "", name)

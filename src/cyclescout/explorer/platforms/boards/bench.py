@@ -107,6 +107,10 @@ def export_command(space: str, parameter_set: int | str) -> str:
     return f"cyclescout bench export FOLDER --space {space}{chosen}"
 
 
+def advice_to_run(space: str, parameter_set: int | str) -> str:
+    return f"Run the bench of `{export_command(space, parameter_set)}`, and import its log."
+
+
 def library_id(space: str) -> str:
     return digest(*routine_sources(space_named(space).build).values())[:HASH_DIGITS]
 

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from cyclescout.common.cache import Cache, FileCache, digest, folder_digest
 from cyclescout.common.errors import InputError
 from cyclescout.common.progress import Progress, silent
-from cyclescout.explorer.platforms.boards.bench import OVERHEAD, WHOLE, as_in_id, export_command
+from cyclescout.explorer.platforms.boards.bench import OVERHEAD, WHOLE, advice_to_run, as_in_id
 from cyclescout.explorer.platforms.boards.plausibility import (
     OperationCheck,
     objection_to_fit,
@@ -170,4 +170,4 @@ class BoardCalibrations:
 
 
 def _advice(space: Space, parameter_set: ParameterSet) -> str:
-    return f"Run the bench of `{export_command(space.name, as_in_id(space.name, parameter_set))}`, and import its log."
+    return advice_to_run(space.name, as_in_id(space.name, parameter_set))

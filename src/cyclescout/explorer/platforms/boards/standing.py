@@ -9,7 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from cyclescout.common.errors import InputError
-from cyclescout.explorer.platforms.boards.bench import WHOLE, Bench, bench_for, export_command, library_id
+from cyclescout.explorer.platforms.boards.bench import (
+    WHOLE,
+    Bench,
+    advice_to_run,
+    bench_for,
+    export_command,
+    library_id,
+)
 from cyclescout.explorer.platforms.boards.schema import Board, Readings, Timed
 from cyclescout.native.meters.board.log import BenchId
 
@@ -108,7 +115,7 @@ def other_source(bench: BenchId) -> UnusableReadingsError:
 
 
 def advice_on(bench: BenchId) -> str:
-    return f"Run the bench of `{export_command(bench.space, bench.parameter_set)}`, and import its log."
+    return advice_to_run(bench.space, bench.parameter_set)
 
 
 def advice_on_stale(bench: BenchId) -> str:

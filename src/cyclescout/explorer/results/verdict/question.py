@@ -1,6 +1,5 @@
 """What was asked, with the defaults that the user did not see."""
 
-import re
 import shlex
 from collections.abc import Iterator
 
@@ -8,6 +7,7 @@ from cyclescout.common import units
 from cyclescout.explorer.keys import keys_in
 from cyclescout.explorer.options import Options
 from cyclescout.explorer.results import Exploration
+from cyclescout.explorer.workloads.scopes import without_number
 from cyclescout.explorer.workloads.settings import as_typed
 
 _SOURCES = {"--key": "from your key", "--chain": "from the chain", "seed": "generated"}
@@ -50,7 +50,7 @@ def _overruled_settings(result: Exploration) -> set[str]:
     sources: dict[str, set[str]] = {}
     for stage in stated:
         if stage.get("chosen_by"):
-            copies = (used for used in result.inputs if stage["name"] in (used.stage, re.sub(r"-\d+$", "", used.stage)))
+            copies = (used for used in result.inputs if stage["name"] in (used.stage, without_number(used.stage)))
             sources.setdefault(stage["chosen_by"], set()).update(used.source for used in copies)
         if result.provenance.options.chain and stage.get("key_from") == "chain" and stage.get("repeat"):
             sources[stage["repeat"]] = {"--chain"}
