@@ -132,6 +132,12 @@ def test_gccs_small_data_is_reached_through_the_global_pointer(tmp_path):
     assert measure(tmp_path / "a.out", "ibex", "total", ("weights", 4), setup=["start"]).returned == 2222
 
 
+@pytest.mark.parametrize("name", ["md", "config"])
+def test_an_export_that_compiles_nothing_refuses_a_gcc(cyclescout, name):
+    gcc = require("gcc-riscv64-unknown-elf", "riscv64-unknown-elf-gcc")
+    assert "are for --format c" in cyclescout("export", "latest", "--format", name, "--gcc", gcc, status=2).stderr
+
+
 def test_explorations_take_the_users_gcc_from_the_command_line(cyclescout):
     gcc = require("gcc-riscv64-unknown-elf", "riscv64-unknown-elf-gcc")
     arguments = (

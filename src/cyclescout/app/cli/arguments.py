@@ -42,11 +42,12 @@ JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON value and
 TopOption = Annotated[int, typer.Option("--top", metavar="N", min=1, help="How many rows of a ranking to print.")]
 
 
-def _use_gcc(named: str | None) -> None:
+def _use_gcc(named: str | None) -> str | None:
     if named is not None:
         from cyclescout.native.toolchain.cross import use_gcc
 
         use_gcc(named)
+    return named
 
 
 GccOption = Annotated[
