@@ -28,6 +28,7 @@ from cyclescout.app.cli.commands import (
     swipe,
 )
 from cyclescout.app.errors import CheckFailedError
+from cyclescout.app.garbage import collect_rarely
 from cyclescout.app.key_guards import hide_keys_on_stderr, refuse_key_in_arguments
 from cyclescout.common.errors import CyclescoutError, InputError
 
@@ -78,8 +79,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Pydantic would read the metadata of every installed package in search of plugins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
-    # Nearly all that a command builds lives until it ends, so looking for garbage as often as usual is time lost.
-    gc.set_threshold(200_000, 20, 20)
+    collect_rarely()
     hide_keys_on_stderr()
     try:
         refuse_key_in_arguments(sys.argv[1:])

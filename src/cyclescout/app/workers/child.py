@@ -1,6 +1,5 @@
 """The process in which jobs compute. A crash in native code ends it alone, and killing it stops any native call."""
 
-import gc
 import logging
 import os
 import signal
@@ -14,6 +13,7 @@ from queue import SimpleQueue
 from threading import Lock, Thread
 
 from cyclescout.app.errors import StorageError
+from cyclescout.app.garbage import collect_rarely
 from cyclescout.app.leaders import StageLeader, stage_leaders
 from cyclescout.app.logs import configure_logging, logging_for
 from cyclescout.app.settings import Settings
@@ -119,8 +119,7 @@ class _Reporter:
 
 def serve_jobs(descriptor: int) -> None:
     configure_logging()
-    # As in a command: what a job builds lives until the job ends.
-    gc.set_threshold(200_000, 20, 20)
+    collect_rarely()
     os.set_inheritable(descriptor, False)
     pipe, sending = Connection(descriptor), Lock()
     inbox: SimpleQueue[Settings | Lease] = SimpleQueue()
