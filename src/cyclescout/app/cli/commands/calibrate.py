@@ -5,8 +5,7 @@ from typing import Annotated
 import typer
 
 from cyclescout.app.cli.arguments import BitsOption, GccOption, JsonFlag, ParameterSetOption, TargetOption
-from cyclescout.app.cli.cflags import CflagsOption
-from cyclescout.common.errors import InputError
+from cyclescout.app.cli.cflags import CflagsOption, check_cflags_apply
 
 
 def calibrate(
@@ -36,11 +35,9 @@ def calibrate(
     database, chosen = Database(), space_named(space)
     with database.transaction() as session:
         loaded = command_line_target(session, given=target)
-    platform = platform_of(loaded)
-    if cflags is not None and not platform.core:
-        raise InputError(f"--cflags is for simulated targets: the code of {loaded.name} is not built with them.")
+    check_cflags_apply(cflags, loaded)
     with ProgressBars() as progress:
-        platform.compile([chosen.build], progress)
+        platform_of(loaded).compile([chosen.build], progress)
         start = perf_counter()
         spec = CalibrationSpec(target=loaded, space=chosen.name, bits=bits, parameter_set=parameter_set)
         calibration = compute_calibration(spec, database, progress)

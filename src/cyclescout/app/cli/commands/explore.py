@@ -19,7 +19,7 @@ from cyclescout.app.cli.arguments import (
     WorkloadArgument,
     options_from,
 )
-from cyclescout.app.cli.cflags import CflagsOption
+from cyclescout.app.cli.cflags import CflagsOption, check_cflags_apply
 from cyclescout.app.cli.libraries import LibraryHeaderOption, LibraryOption, chosen_libraries
 from cyclescout.app.cli.limit_flags import (
     DeadlineOption,
@@ -95,8 +95,7 @@ def explore(
     database = Database()
     with database.transaction() as session:
         chosen = command_line_target(session, given=target)
-    if cflags is not None and not platform_of(chosen).core:
-        raise InputError(f"--cflags is for simulated targets: the code of {chosen.name} is not built with them.")
+    check_cflags_apply(cflags, chosen)
     if require_fit and not Limits.on(platform_of(chosen).table, chosen.clock_hz, options).are_set:
         raise InputError(
             f"--require-fit needs a limit, and {chosen.name} states no size of memory. "
