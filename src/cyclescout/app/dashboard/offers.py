@@ -3,18 +3,17 @@
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any, Self
 
 from pydantic import ValidationError
 
 from cyclescout.app.dashboard.rendering import Fields
 from cyclescout.app.dashboard.typed_text import AXIS_PREFIX, SETTING_PREFIX
+from cyclescout.app.service.axes import lacking_values
 from cyclescout.common.cache import digest
 from cyclescout.common.errors import InputError
 from cyclescout.explorer import Options, Workload
 from cyclescout.explorer.spaces import SPACES
-from cyclescout.explorer.spaces.listing import all_configurations
 from cyclescout.explorer.spaces.space import Axis, Choice, Value
 from cyclescout.explorer.workloads.settings import Setting, as_typed
 from cyclescout.explorer.workloads.stages import resolve_stages
@@ -80,25 +79,11 @@ def in_use(choices: list[AxisChoice], workloads: Sequence[Workload], options: di
 
 def offered_axes(workloads: Sequence[Workload], targets: Collection[Capabilities], fields: Fields) -> list[AxisChoice]:
     """Without targets, every value is on offer."""
-    lacking: dict[str, set[str]] = {}
-    for space in {stage.space for workload in workloads for stage in workload.stages} if targets else ():
-        for (name, value), ways in _needs(space).items():
-            if not any(needs <= offered for needs in ways for offered in targets):
-                lacking.setdefault(name, set()).add(str(value))
+    lacking = lacking_values(workloads, targets) if targets else {}
     return [
         replace(choice.filled_from(fields), lacking=frozenset(lacking.get(choice.axis.name, ())))
         for choice in axis_choices(workloads, None)
     ]
-
-
-@cache
-def _needs(space: str) -> dict[tuple[str, Value], set[Capabilities]]:
-    """For each value of each axis, what the configurations that have it need."""
-    found: dict[tuple[str, Value], set[Capabilities]] = {}
-    for configuration in all_configurations(SPACES[space]):
-        for pair in configuration.parameters.items():
-            found.setdefault(pair, set()).add(configuration.needs)
-    return found
 
 
 @dataclass(frozen=True, slots=True)

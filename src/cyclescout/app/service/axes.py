@@ -1,6 +1,7 @@
-"""Of the axis values chosen for a whole batch, those that one target can run."""
+"""Which values of an axis a target can run."""
 
 from collections import defaultdict
+from collections.abc import Collection, Iterable
 from functools import cache
 
 from cyclescout.explorer import Workload
@@ -12,16 +13,21 @@ from cyclescout.explorer.workloads.scopes import split_scope
 
 def axes_for(workload: Workload, chosen: AxisChoices, capabilities: frozenset[str]) -> AxisChoices:
     """An axis of which the target has no chosen value stays as it is, so that the job says what is lacking."""
-    spaces = {stage.space for stage in workload.stages}
-    lacking = {pair for space in spaces if chosen for pair in _lacking(space, capabilities)}
+    lacking = lacking_values([workload], [capabilities]) if chosen else {}
     return {
-        name: [value for value in values if (split_scope(name)[1], _plain(value)) not in lacking] or values
+        name: [value for value in values if _plain(value) not in lacking.get(split_scope(name)[1], ())] or values
         for name, values in chosen.items()
     }
 
 
-def _lacking(space_name: str, capabilities: frozenset[str]) -> list[tuple[str, str]]:
-    return [pair for pair, ways in _needs(space_name).items() if not any(needs <= capabilities for needs in ways)]
+def lacking_values(workloads: Iterable[Workload], targets: Collection[frozenset[str]]) -> dict[str, set[str]]:
+    """By axis, the values that no target can run. Each target is given by its capabilities."""
+    lacking: dict[str, set[str]] = {}
+    for space in {stage.space for workload in workloads for stage in workload.stages}:
+        for (name, value), ways in _needs(space).items():
+            if not any(needs <= offered for needs in ways for offered in targets):
+                lacking.setdefault(name, set()).add(value)
+    return lacking
 
 
 @cache
