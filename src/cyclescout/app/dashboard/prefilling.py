@@ -1,5 +1,6 @@
 """The fields that a form starts with: from a link's query, or from an earlier exploration."""
 
+from collections.abc import Collection
 from contextlib import suppress
 
 import tomli_w
@@ -14,10 +15,9 @@ from cyclescout.app.errors import NotFoundError
 from cyclescout.app.reports.repeat import today_words
 from cyclescout.app.service.first_example import FIRST_EXAMPLE
 from cyclescout.app.service.references import list_targets, list_workloads, target_named, workload_named
-from cyclescout.app.storage.jobs import load_job
 from cyclescout.app.storage.specs import ExplorationSpec, load_spec
 from cyclescout.common.errors import InputError
-from cyclescout.explorer import Options
+from cyclescout.explorer import Options, Workload
 from cyclescout.explorer.platforms.boards.needs import can_run
 from cyclescout.explorer.platforms.kinds import AnyTarget, cores_among, platform_of
 from cyclescout.explorer.workloads.scopes import split_scope
@@ -60,14 +60,19 @@ def from_exploration(session: Session, exploration_id: str) -> Fields:
     fields += [("libraries", name) for name in spec.options.libraries]
     fields.append(("scoped", "; ".join(scoped)))
     offered = [*list_workloads(), *list_targets(session)]
-    for kind, given in (("workload", spec.workload), ("target", spec.target)):
-        text = tomli_w.dumps(given.model_dump(mode="json", exclude_none=True))
-        fields.append((kind, given.name) if given in offered else (f"{kind}_toml", text))
+    fields += [field_for("workload", spec.workload, offered), field_for("target", spec.target, offered)]
     return Fields(fields)
 
 
+def field_for(name: str, given: Workload | AnyTarget, offered: Collection[object]) -> tuple[str, str]:
+    """One that is still on offer as it was is chosen by its name. Any other is pasted whole."""
+    if given in offered:
+        return name, given.name
+    return f"{name}_toml", tomli_w.dumps(given.model_dump(mode="json", exclude_none=True))
+
+
 def _spec(session: Session, exploration_id: str) -> ExplorationSpec:
-    spec = load_spec(session, job_id=load_job(session, job_id=exploration_id, kind="exploration").id)
+    spec = load_spec(session, job_id=exploration_id, kind="exploration")
     assert isinstance(spec, ExplorationSpec)
     return spec
 

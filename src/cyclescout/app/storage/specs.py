@@ -130,5 +130,5 @@ Spec = ExplorationSpec | SimulationSpec | CalibrationSpec | StudySpec | Measurem
 SPEC: Packer[Spec] = Packer(Annotated[Spec, Field(discriminator="kind")])
 
 
-def load_spec(session: Session, *, job_id: str) -> Spec:
-    return SPEC.unpack(job_row(session, job_id).spec)
+def load_spec(session: Session, *, job_id: str, kind: Kind | None = None) -> Spec:
+    return SPEC.unpack(job_row(session, job_id, kind).spec)

@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-import tomli_w
 from fastapi import APIRouter, Depends, Request, Response
 from starlette.datastructures import UploadFile
 
 from cyclescout.app.api.dependencies import TheService
 from cyclescout.app.dashboard.forms import go_on, is_live, update
 from cyclescout.app.dashboard.measurement_form import MeasurementForm
+from cyclescout.app.dashboard.prefilling import field_for
 from cyclescout.app.dashboard.rendering import Fields, page
 from cyclescout.app.limits import MAX_PROGRAM_BYTES, MAX_PROGRAM_CYCLES
 from cyclescout.app.service.context import Service
@@ -63,18 +63,15 @@ def measurement(id: str, request: Request, service: TheService) -> Response:
 def again(id: str, request: Request, service: TheService) -> Response:
     """The form, filled in as an earlier one was asked for. The file must be chosen again."""
     with service.reading() as session:
-        spec = load_spec(session, job_id=load_job(session, job_id=id, kind="measurement").id)
+        spec = load_spec(session, job_id=id, kind="measurement")
         offered = list_targets(session)
     assert isinstance(spec, MeasurementSpec)
-    call, target = spec.call, spec.target
+    call = spec.call
     fields = {"function": call.function, "arg": ", ".join(call.arguments), "setup": ", ".join(call.setup)}
     fields["expect"] = call.expect or ""
     if call.max_cycles != DEFAULT_MAX_CYCLES:
         fields["max_cycles"] = str(call.max_cycles)
-    if target in offered:
-        fields["target"] = target.name
-    else:
-        fields["target_toml"] = tomli_w.dumps(target.model_dump(mode="json", exclude_none=True))
+    fields.update([field_for("target", spec.target, offered)])
     return _whole(request, service, MeasurementForm(Fields(fields)), 200)
 
 

@@ -1,10 +1,10 @@
 """The form for a new study."""
 
-import tomli_w
 from fastapi import APIRouter, Request, Response
 
 from cyclescout.app.api.dependencies import TheService
 from cyclescout.app.dashboard.forms import go_on, is_live, update
+from cyclescout.app.dashboard.prefilling import field_for
 from cyclescout.app.dashboard.rendering import Fields, Posted, page
 from cyclescout.app.dashboard.study_form import StudyForm
 from cyclescout.app.service.context import Service
@@ -12,7 +12,6 @@ from cyclescout.app.service.queueing import queue_job
 from cyclescout.app.service.references import list_targets
 from cyclescout.app.service.requests import StudyRequest
 from cyclescout.app.service.submission import plan_study
-from cyclescout.app.storage.jobs import load_job
 from cyclescout.app.storage.specs import StudySpec, load_spec
 from cyclescout.explorer.platforms.kinds import cores_among
 from cyclescout.explorer.study.kernels import kernel_titles
@@ -34,14 +33,13 @@ def new_form(request: Request, service: TheService) -> Response:
 def again(id: str, request: Request, service: TheService) -> Response:
     """The form, filled in as an earlier study was asked for."""
     with service.reading() as session:
-        spec = load_spec(session, job_id=load_job(session, job_id=id, kind="study").id)
+        spec = load_spec(session, job_id=id, kind="study")
         offered = list_targets(session)
     assert isinstance(spec, StudySpec)
     fields = [(name, str(value)) for name, value in spec.options if name != "kernels" and value is not None]
     fields += [("kernel", name) for name in spec.options.kernels]
-    for role, target in (("baseline", spec.baseline), *(("target", target) for target in spec.targets)):
-        text = tomli_w.dumps(target.model_dump(mode="json", exclude_none=True))
-        fields.append((role, target.name) if target in offered else (f"{role}_toml", text))
+    fields.append(field_for("baseline", spec.baseline, offered))
+    fields += [field_for("target", target, offered) for target in spec.targets]
     return _whole(request, service, _checked(service, Fields(fields)), 200)
 
 
