@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from fastapi import Depends, Query, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
-from starlette.datastructures import ImmutableMultiDict
+from starlette.datastructures import FormData, ImmutableMultiDict
 
 from cyclescout.app.reports.columns import FIGURES
 from cyclescout.app.reports.formats import FORMATS
@@ -55,10 +55,15 @@ def reload() -> Response:
     return Response(headers={"HX-Refresh": "true"})
 
 
+def text_fields(form: FormData) -> Fields:
+    """All but its files. A private key in a field that is not meant for one is hidden."""
+    texts = [(name, value) for name, value in form.multi_items() if isinstance(value, str)]
+    return Fields([(name, field_without_key(name, value)) for name, value in texts])
+
+
 async def _posted(request: Request) -> Fields:
     async with request.form(max_files=0) as form:
-        texts = [(name, value) for name, value in form.multi_items() if isinstance(value, str)]
-    return Fields([(name, field_without_key(name, value)) for name, value in texts])
+        return text_fields(form)
 
 
 Posted = Annotated[Fields, Depends(_posted)]

@@ -10,13 +10,12 @@ from cyclescout.app.api.dependencies import TheService
 from cyclescout.app.api.routes.boards import get_bench
 from cyclescout.app.dashboard.board_form import BoardForm, bench_title, benches_by_name, workloads_by_benches
 from cyclescout.app.dashboard.forms import go_on, is_live, update
-from cyclescout.app.dashboard.rendering import Fields, page, url
+from cyclescout.app.dashboard.rendering import page, text_fields, url
 from cyclescout.app.errors import ConflictError, FieldError, blaming
 from cyclescout.app.service.boards import add_board, review_board
 from cyclescout.app.service.context import Service
 from cyclescout.app.service.references import is_builtin_target
 from cyclescout.app.storage.targets import find_target
-from cyclescout.common.key_text import field_without_key
 from cyclescout.common.quantities import BITS
 from cyclescout.explorer.platforms.boards.schema import BoardFacts
 from cyclescout.explorer.spaces import SPACES
@@ -27,16 +26,13 @@ _MAX_LOGS = 32
 
 
 async def _uploaded(request: Request) -> BoardForm:
-    texts = []
     logs: dict[str, bytes] = {}
     async with request.form(max_files=_MAX_LOGS) as form:
-        for name, value in form.multi_items():
-            if not isinstance(value, UploadFile):
-                texts.append((name, field_without_key(name, value)))
-            elif value.filename:
+        for _, value in form.multi_items():
+            if isinstance(value, UploadFile) and value.filename:
                 label = value.filename[:80]
                 logs[f"{label} ({len(logs) + 1})" if label in logs else label] = await value.read()
-    return BoardForm(Fields(texts), logs)
+        return BoardForm(text_fields(form), logs)
 
 
 @router.get("/boards")

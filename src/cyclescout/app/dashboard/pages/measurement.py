@@ -9,7 +9,7 @@ from cyclescout.app.api.dependencies import TheService
 from cyclescout.app.dashboard.forms import go_on, is_live, update
 from cyclescout.app.dashboard.measurement_form import MeasurementForm
 from cyclescout.app.dashboard.prefilling import field_for
-from cyclescout.app.dashboard.rendering import Fields, page
+from cyclescout.app.dashboard.rendering import Fields, page, text_fields
 from cyclescout.app.limits import MAX_PROGRAM_BYTES, MAX_PROGRAM_CYCLES
 from cyclescout.app.service.context import Service
 from cyclescout.app.service.measuring import plan_measurement
@@ -18,7 +18,6 @@ from cyclescout.app.service.references import list_targets
 from cyclescout.app.storage.jobs import load_job
 from cyclescout.app.storage.measurements import StoredMeasurement
 from cyclescout.app.storage.specs import MeasurementSpec, load_spec
-from cyclescout.common.key_text import field_without_key
 from cyclescout.explorer.platforms.kinds import cores_among
 from cyclescout.explorer.single_runs.measured import DEFAULT_MAX_CYCLES
 
@@ -27,10 +26,9 @@ router = APIRouter(prefix="/measurements")
 
 async def _uploaded(request: Request) -> MeasurementForm:
     async with request.form(max_files=1) as sent:
-        texts = [(name, field_without_key(name, text)) for name, text in sent.multi_items() if isinstance(text, str)]
         if isinstance(file := sent.get("elf"), UploadFile) and file.filename:
-            return MeasurementForm(Fields(texts), await file.read(), file.filename[-64:])
-    return MeasurementForm(Fields(texts))
+            return MeasurementForm(text_fields(sent), await file.read(), file.filename[-64:])
+        return MeasurementForm(text_fields(sent))
 
 
 @router.get("/new")
