@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cyclescout.app.reports.messages import Table
+from cyclescout.app.reports.tables import Table
 from cyclescout.common import units
 from cyclescout.explorer.results import Alternative, AlternativeRow, Exploration
 

@@ -12,8 +12,9 @@ from cyclescout.app.reports.batch_verdict import batch_verdict
 from cyclescout.app.reports.columns import filled_columns
 from cyclescout.app.reports.comparison.changes import Comparison, Part
 from cyclescout.app.reports.matrix import BatchResults, Matrix, coordinate_text
-from cyclescout.app.reports.messages import Table, message_tables
+from cyclescout.app.reports.messages import message_tables
 from cyclescout.app.reports.schemes import compared_schemes, scheme_table
+from cyclescout.app.reports.tables import Table
 from cyclescout.app.reports.wire import wire_table
 from cyclescout.app.storage.batches import BatchMember
 from cyclescout.app.storage.explorations import StoredExploration

@@ -1,8 +1,8 @@
 """Ciphers and hashes in tables and words, for the terminal, the reports and the dashboard."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from cyclescout.app.reports.tables import Table
 from cyclescout.common import units
 from cyclescout.explorer.results import Exploration, Row, StageResult
 from cyclescout.families.ciphers.results.messages import best_of_each, cost_at, message_stages, session_shares
@@ -10,15 +10,6 @@ from cyclescout.families.ciphers.results.messages import best_of_each, cost_at, 
 _LISTED_LENGTHS = (64, 1 << 10, 16 << 10)
 _SESSION_LENGTHS = tuple(1 << power for power in range(10, 21, 2))
 _LEAST_TELLING_SHARE = 0.1
-
-
-@dataclass(frozen=True)
-class Table:
-    title: str
-    note: str
-    headers: Sequence[str]
-    """One that starts with > marks a column of numbers."""
-    lines: Sequence[Sequence[str]]
 
 
 def length(size_bytes: float) -> str:

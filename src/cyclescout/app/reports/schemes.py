@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cyclescout.app.reports.matrix import BatchResults, Matrix, coordinate_text
-from cyclescout.app.reports.messages import Table
+from cyclescout.app.reports.tables import Table
 from cyclescout.app.storage.batches import BatchMember
 from cyclescout.common import units
 from cyclescout.explorer.results import Basis, Exploration

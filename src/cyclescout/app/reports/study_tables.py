@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from cyclescout.app.reports.messages import Table
+from cyclescout.app.reports.tables import Table
 from cyclescout.common import units
 from cyclescout.explorer.study.results import ALL_INSTRUCTIONS, Finding, KernelResult, Mean, StudiedTarget, Study
 

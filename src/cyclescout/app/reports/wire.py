@@ -1,6 +1,6 @@
 """What a protocol sends and receives, message by message."""
 
-from cyclescout.app.reports.messages import Table
+from cyclescout.app.reports.tables import Table
 from cyclescout.common import units
 from cyclescout.explorer.results import Exploration
 

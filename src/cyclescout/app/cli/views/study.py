@@ -4,8 +4,8 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from cyclescout.app.cli.terminal import console, table
-from cyclescout.app.reports.messages import Table
 from cyclescout.app.reports.study_tables import comparison_tables, target_tables
+from cyclescout.app.reports.tables import Table
 from cyclescout.app.storage.studies import StoredStudy
 
 _GAP = 2
