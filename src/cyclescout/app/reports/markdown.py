@@ -39,23 +39,19 @@ def of_exploration(stored: StoredExploration) -> bytes:
         )
         for total in summary.totals(result)
     ]
+    tables = [wire_table(result), *message_tables(result, result.stages)]
+    tables += [table for alternative in result.alternatives for table in alternative_tables(result, alternative)]
     return _document(
         f"# Cyclescout: {_text(stored.name)}",
         *_verdict(result.verdict),
         _shares(result),
         *_contests(result),
         _table(["All stages", ">Time (ms)", f">Cycles ({result.totals_basis})", ">Saving"], totals) if totals else "",
-        *(block for table in (wire_table(result), *message_tables(result, result.stages)) for block in _titled(table)),
-        *(
-            block
-            for alternative in result.alternatives
-            for table in alternative_tables(result, alternative)
-            for block in (f"## {_text(table.title)}", table.note, _table(table.headers, table.lines))
-        ),
+        *(block for table in tables for block in _titled(table)),
         *(block for stage in result.stages for block in _stage(result, stage)),
         "## Repeat this run",
-        *_recipes([result]),
-        _bullets(f"{name}: {_text(value)}" for name, value in repeat.circumstances(result)),
+        *_steps(repeat.recipe_of(result)),
+        _facts(repeat.circumstances(result)),
         f"Exploration `{stored.id}`, {units.moment(stored.created_at)}.",
     )
 
@@ -164,7 +160,7 @@ def of_batch(found: BatchResults) -> bytes:
         failures = (f"At {units.some_of(matrix.places_of(at))}: {why}" for why, at in matrix.failures.items())
         blocks += ["## Failures", _bullets(map(_text, failures))]
     if results:
-        blocks += ["## Repeat these runs", *_recipes(list(results.values()))]
+        blocks += ["## Repeat these runs", *_steps(repeat.recipe_of(*results.values()))]
     return _document(*blocks, f"Batch `{batch.id}`, {units.moment(batch.created_at)}.")
 
 
@@ -193,7 +189,7 @@ def of_study(stored: StoredStudy) -> bytes:
         *blocks,
         "## Repeat this study",
         *_steps(repeat.study_recipe(study)),
-        _bullets(f"{name}: {_text(value)}" for name, value in repeat.study_circumstances(study)),
+        _facts(repeat.study_circumstances(study)),
         f"Study `{stored.id}`, {units.moment(stored.created_at)}.",
     )
 
@@ -213,7 +209,7 @@ def of_measurement(stored: StoredMeasurement) -> bytes:
         *_verdict(result.verdict),
         *_cut_table(["Function", ">Own cycles", ">Share", ">Calls", ">Instructions", ">Code (bytes)"], lines),
         *(["## Repeat this run", *_steps(repeat.measurement_recipe(made))] if made else []),
-        _bullets(f"{name}: {_text(value)}" for name, value in repeat.measurement_circumstances(made)) if made else "",
+        _facts(repeat.measurement_circumstances(made)) if made else "",
         f"Measurement `{stored.id}`, {units.moment(stored.created_at)}." if stored.id else "",
     )
 
@@ -259,8 +255,8 @@ def _warnings(row: Row) -> list[str]:
     return [block for heading, items in lists if items for block in (heading, _bullets(map(_text, items)))]
 
 
-def _recipes(results: Sequence[Exploration]) -> list[str]:
-    return _steps(repeat.recipe_of(*results))
+def _facts(facts: Iterable[tuple[str, str]]) -> str:
+    return _bullets(f"{name}: {_text(value)}" for name, value in facts)
 
 
 def _steps(recipe: repeat.Recipe) -> list[str]:
