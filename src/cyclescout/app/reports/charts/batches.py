@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from cyclescout.app.reports.charts.shapes import Plot, Point, Role, Scale, Series, rounded, spans_decades
+from cyclescout.app.reports.charts.shapes import PEER_ROLES, Plot, Point, Scale, Series, rounded, spans_decades
 from cyclescout.app.reports.matrix import Coordinate, Matrix, coordinate_text
 from cyclescout.explorer.sweeps.curves import Curve, SweepResult, SweptDesign
 
-_ROLES: tuple[Role, ...] = ("first", "second", "third", "fourth", "fifth")
-"""One for each curve of a chart."""
-_MAX_CURVES = 3 * len(_ROLES)
+_MAX_CURVES = 3 * len(PEER_ROLES)
 """Of one sweep."""
 
 
@@ -19,7 +17,7 @@ def sweep_charts(matrix: Matrix) -> list[Plot]:
     charts = []
     for title in dict.fromkeys(curve.sweep for curve in sweep.curves):
         curves = [curve for curve in sweep.curves if curve.sweep == title]
-        starts = range(0, min(len(curves), _MAX_CURVES), len(_ROLES))
+        starts = range(0, min(len(curves), _MAX_CURVES), len(PEER_ROLES))
         charts += [_along(matrix, sweep, curves, start) for start in starts]
     if any(design.area is not None for design in sweep.designs):
         charts.append(_against_area(matrix, sweep))
@@ -27,12 +25,12 @@ def sweep_charts(matrix: Matrix) -> list[Plot]:
 
 
 def _along(matrix: Matrix, sweep: SweepResult, all_curves: list[Curve], start: int) -> Plot:
-    curves, by_id = all_curves[start : start + len(_ROLES)], {design.id: design for design in sweep.designs}
+    curves, by_id = all_curves[start : start + len(PEER_ROLES)], {design.id: design for design in sweep.designs}
     title = curves[0].sweep
     scale, places = _steps(title, matrix.batch.dimensions[title])
     point = _pointer(matrix, lambda design: places[design.point[title]])
     lines, changed, over_limits = [], [], []
-    for curve, role in zip(curves, _ROLES, strict=False):
+    for curve, role in zip(curves, PEER_ROLES, strict=False):
         designs, new_winners_at = [by_id[key] for key in curve.ids], {change.after for change in curve.changes}
         lines.append(Series(matrix.place_of(curve.at)[:60] or "Time", role, sorted(map(point, designs)), "joined"))
         changed += [point(design) for design in designs if design.point[title] in new_winners_at]
@@ -63,7 +61,7 @@ def _against_area(matrix: Matrix, sweep: SweepResult) -> Plot:
         Scale("Time (ms)", spans_decades([design.estimated_time_ms for design in sweep.designs])),
         [
             Series(name, role, points)
-            for name, role, is_efficient in (("Worth its area", _ROLES[0], True), ("Beaten", _ROLES[1], False))
+            for name, role, is_efficient in (("Worth its area", PEER_ROLES[0], True), ("Beaten", PEER_ROLES[1], False))
             if (points := [point(design) for design in sweep.designs if design.is_efficient == is_efficient])
         ],
     )

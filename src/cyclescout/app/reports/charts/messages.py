@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from math import log2
 
-from cyclescout.app.reports.charts.shapes import Plot, Point, Role, Scale, Series, rounded
+from cyclescout.app.reports.charts.shapes import PEER_ROLES, Plot, Point, Role, Scale, Series, rounded
 from cyclescout.app.reports.messages import crossover_words, length, telling_stages
 from cyclescout.common import units
 from cyclescout.explorer.results import Exploration, LengthCost, StageResult
@@ -11,7 +11,6 @@ from cyclescout.explorer.results.verdict.answer import recommended_stages
 from cyclescout.families.ciphers.results.lengths import LENGTHS
 from cyclescout.families.ciphers.results.messages import session_shares, setup_percent
 
-_ROLES: tuple[Role, ...] = ("first", "second", "third", "fourth", "fifth")
 _SHORTEST_SESSION_BYTES = 1 << 10
 
 
@@ -42,7 +41,7 @@ def _curves(
             if cost.data_bytes <= LENGTHS[-1]
         ]
 
-    chosen = list(zip(named, _ROLES, strict=False))
+    chosen = list(zip(named, PEER_ROLES, strict=False))
     others = [stage for stage in stages if stage.name not in {picked.name for picked, _ in chosen}]
     return [
         *(Series(stage.name, role, points(stage), "joined") for stage, role in chosen),
@@ -66,7 +65,7 @@ def _throughput(result: Exploration, stages: Sequence[StageResult]) -> Plot:
 def _setup(stages: Sequence[StageResult]) -> Plot | None:
     keyed = [stage for stage in stages if stage.by_length[0].setup_cycles]
     keyed.sort(key=lambda stage: -stage.by_length[0].setup_cycles / (stage.winner.estimated_cycles_per_byte or 1))
-    several = " Those that take longest to earn it back stand out." if len(keyed) > len(_ROLES) else ""
+    several = " Those that take longest to earn it back stand out." if len(keyed) > len(PEER_ROLES) else ""
     caption = f"The estimated share of each winner's cycles that goes to setting up its key.{several}"
     series = _curves(keyed, keyed, setup_percent)
     return Plot("Key set-up against length", caption, _lengths(LENGTHS), Scale("Share (%)"), series) if keyed else None

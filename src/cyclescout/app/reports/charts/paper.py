@@ -2,18 +2,16 @@
 
 from collections.abc import Callable, Sequence
 
-from cyclescout.app.reports.charts.shapes import Plot, Point, Role, Scale, Series, Surface
+from cyclescout.app.reports.charts.shapes import PEER_ROLES, Plot, Point, Scale, Series, Surface
 from cyclescout.families.paper_rsa.reproduction.accuracy import Comparison
 from cyclescout.families.paper_rsa.reproduction.costs import Cost
 from cyclescout.families.paper_rsa.reproduction.mod_profile import ModPoint
-
-_ROLES: tuple[Role, ...] = ("first", "second", "third")
 
 
 def _bars(series: dict[str, Sequence[float]]) -> list[Series]:
     return [
         Series(name, role, [Point(place, value) for place, value in enumerate(values)], "bars")
-        for (name, values), role in zip(series.items(), _ROLES, strict=False)
+        for (name, values), role in zip(series.items(), PEER_ROLES, strict=False)
     ]
 
 
@@ -46,7 +44,7 @@ def by_radix(costs: Sequence[Cost]) -> Plot:
         Scale("Cycles, simulated"),
         [
             Series(f"Algo {algorithm}", role, points(algorithm), "joined")
-            for algorithm, role in zip(algorithms, _ROLES, strict=False)
+            for algorithm, role in zip(algorithms, PEER_ROLES, strict=False)
         ],
     )
 

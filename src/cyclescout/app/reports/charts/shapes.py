@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 
 Role = Literal["cloud", "first", "second", "third", "fourth", "fifth", "winner", "reference"]
 """Chooses a series' colour and its symbol, so that colour is never the only cue."""
+PEER_ROLES: tuple[Role, ...] = ("first", "second", "third", "fourth", "fifth")
+"""For series of equal standing, in their order."""
 
 
 class Point(NamedTuple):
