@@ -1,8 +1,7 @@
 """Numbers as people read them, the same on every page and in every report."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
 
 MISSING = "–"
 
@@ -57,9 +56,3 @@ def counted(count: int, noun: str) -> str:
 
 def some_of(names: Sequence[str], most: int = 4) -> str:
     return "; ".join(names[:most]) + (f"; and {len(names) - most:,} more" if len(names) > most else "")
-
-
-FILTERS: dict[str, Callable[..., Any]] = {
-    write.__name__: write
-    for write in (whole, decimal, percent, change, factor, duration, listed, megahertz, moment, counted, some_of)
-}

@@ -26,6 +26,18 @@ from cyclescout.explorer.analysis import parameter_effects, varying_axes
 
 ASSETS = Path(__file__).parent / "assets"
 _TEMPLATES = Path(__file__).parent / "templates"
+_FILTERS = (
+    units.whole,
+    units.decimal,
+    units.percent,
+    units.change,
+    units.factor,
+    units.duration,
+    units.megahertz,
+    units.moment,
+    units.counted,
+    units.some_of,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +79,7 @@ def new_environment(*folders: Path) -> Environment:
         auto_reload=False,
     )
     environment.policies["json.dumps_function"] = lambda value, **_: to_json(value).decode()
-    environment.filters.update(units.FILTERS, coordinate=coordinate_text)
+    environment.filters.update({write.__name__: write for write in _FILTERS}, coordinate=coordinate_text)
     helpers = (embedded, filled_columns, length_charts, log_share, message_tables, parameter_effects, varying_axes)
     environment.globals.update({helper.__name__: helper for helper in (*helpers, alternative_tables)})
     environment.globals.update(scheme_table=scheme_table, wire_table=wire_table)
