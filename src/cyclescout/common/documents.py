@@ -161,11 +161,11 @@ def builtin_files(*folders: Path) -> dict[str, Path]:
     return dict(sorted((path.stem, path) for folder in folders for path in folder.glob("*.toml")))
 
 
-def locate(kind: str, name_or_path: str | Path, builtin: Mapping[str, Path], *, allow_path: bool = True) -> Path:
-    """Find the file behind a built-in name or, where the caller may name files, a path."""
+def locate(kind: str, name_or_path: str | Path, builtin: Mapping[str, Path]) -> Path:
+    """Find the file behind a built-in name or a path."""
     if isinstance(name_or_path, str) and name_or_path in builtin:
         return builtin[name_or_path]
     path = Path(name_or_path)
-    if allow_path and (path.suffix or len(path.parts) > 1 or is_file(path)):
+    if path.suffix or len(path.parts) > 1 or is_file(path):
         return path
     raise unknown_name(kind, str(name_or_path), builtin)

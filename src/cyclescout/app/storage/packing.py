@@ -43,8 +43,8 @@ class Packer(Generic[Packed]):
         """Made when first needed, since most commands use few of them."""
         return TypeAdapter(self._kind)
 
-    def pack(self, value: Packed, **options: Any) -> bytes:
-        return self.pack_json(self.adapter.dump_json(value, **options))
+    def pack(self, value: Packed) -> bytes:
+        return self.pack_json(self.adapter.dump_json(value))
 
     def unpack(self, stored: bytes) -> Packed:
         return self.adapter.validate_json(self.unpack_json(stored))
