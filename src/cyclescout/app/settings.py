@@ -5,7 +5,6 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
-from cyclescout.common.cache import home_folder
 from cyclescout.common.environment import Count, from_environment
 
 _Words = Annotated[tuple[str, ...], BeforeValidator(lambda text: text.replace(",", " ").split())]
@@ -26,7 +25,3 @@ class Settings:
     @classmethod
     def from_environment(cls) -> "Settings":
         return from_environment(cls)
-
-
-def default_database_file() -> str:
-    return str(home_folder() / "cyclescout.sqlite")

@@ -111,7 +111,7 @@ class Draft(Form):
 
     def choices_made(self) -> list[tuple[str, str]]:
         made = [(kind, name) for kind in ("workload", "target") for name in self.fields.getlist(kind) or [""]]
-        made += [(choice.field, choice.text) for choice in self.settings if choice.text != choice.usual]
+        made += [(choice.field, choice.text) for choice in self.settings if choice.is_changed]
         made += [(key.control.earlier_name, NOT_KEPT) for key in self.keys if key.is_wanted]
         made += self.changed(self.controls) + self.typed("libraries", "name", "today", "scoped")
         for choice in (choice for choice in self.axes if choice.ticked != choice.usual):
@@ -193,7 +193,7 @@ class Draft(Form):
     def _valid_settings(self) -> dict[str, Any]:
         """Those that are not as usual."""
         valid = {}
-        for choice in (choice for choice in self.settings if choice.text != choice.usual):
+        for choice in (choice for choice in self.settings if choice.is_changed):
             with suppress(InputError):
                 choice.setting.value_of(choice.name, choice.text)
                 valid[choice.name] = choice.text

@@ -11,7 +11,7 @@ from pydantic_core import from_json
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 
-from cyclescout.app.settings import default_database_file
+from cyclescout.common.cache import home_folder
 from cyclescout.common.errors import InputError
 
 _BUSY_TIMEOUT_S = 60
@@ -25,7 +25,7 @@ _UNANSWERED_MS = 60_000
 
 def database_url(given: str | None) -> URL:
     try:
-        url = make_url(given) if given else URL.create("sqlite", database=default_database_file())
+        url = make_url(given) if given else URL.create("sqlite", database=str(home_folder() / "cyclescout.sqlite"))
     except (ArgumentError, ValueError):
         raise InputError(
             "CYCLESCOUT_DATABASE_URL is not a database URL, such as postgresql://user:password@host/name."

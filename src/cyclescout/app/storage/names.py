@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
+from cyclescout.common.units import listed
+
 if TYPE_CHECKING:
     from cyclescout.explorer.sweeps import Point
 
@@ -50,8 +52,7 @@ def batch_name(points: Sequence["Point"], options: BaseModel, settings: Collecti
 def _some(values: Sequence[object], plural: str) -> str:
     if len(values) > _MAX_NAMED:
         return f"{len(values):,} {plural}"
-    *first, last = map(str, values)
-    return f"{', '.join(first)} and {last}" if first else last
+    return listed(list(map(str, values)))
 
 
 def differences(options: BaseModel, ignoring: Sequence[str] = ()) -> list[str]:
