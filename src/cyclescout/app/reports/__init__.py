@@ -1,1 +1,1 @@
-"""Reports of explorations, batches and studies. The dashboard draws its pages from the same parts."""
+"""Reports of every kind of result. The dashboard draws its pages from the same parts."""

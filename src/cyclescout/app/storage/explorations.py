@@ -98,7 +98,7 @@ def load_summary(session: Session, *, exploration_id: str) -> StoredExploration:
 
 
 def load_stage(session: Session, *, summary: StoredExploration, name: str, call_graphs: bool = False) -> StageResult:
-    """With its ranking. `explorer.breakdown.break_down` needs the call graphs too."""
+    """With its ranking. `break_down` needs the call graphs too."""
     stage = summary.result.stage_named(name)
     position = summary.result.stages.index(stage)
 
