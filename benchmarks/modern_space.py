@@ -18,7 +18,7 @@ from cyclescout.common.progress import silent
 from cyclescout.explorer import Options, explore, load_target, load_workload
 from cyclescout.explorer.pipeline.candidates import list_candidates
 from cyclescout.explorer.pipeline.costing.priced import price
-from cyclescout.explorer.pipeline.costing.traced import traced_stage
+from cyclescout.explorer.pipeline.costing.traced import StageTracer
 from cyclescout.explorer.platforms.calibration import Calibrations
 from cyclescout.explorer.platforms.kinds import platform_of
 from cyclescout.native.meters.simulator import Simulator
@@ -41,7 +41,7 @@ def compare_sample(target, options, sample, workload="rsa", stage=-1):
     listed = list_candidates(load_workload(workload), options, target.capabilities)[stage]
     drawn = Random(f"{target.name} {options.bits}").sample(sorted(listed.programs), sample)
     chosen = replace(listed, configurations=tuple(listed.programs[program] for program in drawn))
-    traced = traced_stage(chosen, cache, exact=False)
+    traced = StageTracer(cache, exact=False).traced(chosen)
     calibration = Calibrations(simulator, cache, silent).covering(chosen.space, chosen.parameter_set, traced.traces)
     estimates = price(traced, calibration, platform_of(target)).estimates
 

@@ -32,8 +32,9 @@ def measure() -> Iterator[Figure]:
     models = calibrate_space(stages[0].space, simulator).models
 
     def estimate_all(chosen: Sequence[Candidates], exact: bool = False) -> list[list[float]]:
-        prices = PriceList(models)
-        return [prices.estimate(stage.trace(exact=exact)).tolist() for stage in chosen]
+        """As `explore` does it: later stages are traced while one is priced."""
+        prices, started = PriceList(models), [stage.start_tracing(exact=exact) for stage in chosen]
+        return [prices.estimate(tracing.result()).tolist() for tracing in started]
 
     # Both sides are handed the same runs: keys, data and the oracle's answers are made before either clock starts.
     estimates = estimate_all(stages)

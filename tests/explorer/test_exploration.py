@@ -22,7 +22,9 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 @pytest.fixture(scope="module")
 def exact_traces():
     """Tracing raises unless every program gives gmpy2's answer."""
-    return [stage.trace(exact=True) for stage in list_candidates(load_workload("ssl-handset"), Options())]
+    return [
+        stage.start_tracing(exact=True).result() for stage in list_candidates(load_workload("ssl-handset"), Options())
+    ]
 
 
 def test_every_configuration_gives_gmpy2s_answer_with_every_call_really_run(exact_traces):

@@ -3,7 +3,7 @@
 import os
 import resource
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextvars import copy_context
 from typing import TypeVar
 
@@ -30,13 +30,21 @@ def parallel_map(
     work: Callable[[Item], Result], items: Sequence[Item], phase: str = "", progress: Progress = silent
 ) -> list[Result]:
     """Apply `work` on all cores, keeping the order. The first failure or interrupt drops what has not started."""
-    progress(phase, 0, len(items))
     pool = ThreadPoolExecutor(core_count())
     try:
-        futures = [pool.submit(copy_context().run, work, item) for item in items]
-        for done, future in enumerate(as_completed(futures), 1):
-            future.result()
-            progress(phase, done, len(items))
-        return [future.result() for future in futures]
+        return gather([pool.submit(copy_context().run, work, item) for item in items], phase, progress)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def gather(futures: Sequence[Future[Result]], phase: str, progress: Progress) -> list[Result]:
+    """Their results, in their order. The first failure or interrupt cancels the others."""
+    try:
+        progress(phase, 0, len(futures))
+        for done, future in enumerate(as_completed(futures), 1):
+            future.result()
+            progress(phase, done, len(futures))
+    finally:
+        for future in futures:
+            future.cancel()
+    return [future.result() for future in futures]

@@ -31,8 +31,8 @@ def test_a_whole_exploration_runs_under_a_cap_on_address_space(command, tmp_path
 
 def test_a_tracer_that_outgrows_its_room_gives_the_same_traces(monkeypatch):
     (candidates,) = list_candidates(Workload(**SMALL), Options())
-    roomy = candidates.trace(exact=False).to_bytes()
+    roomy = candidates.start_tracing(exact=False).result().to_bytes()
     monkeypatch.setattr(group, "_FIRST_TREE_BYTES", 68 << 10)
     monkeypatch.setattr(group, "_resting", deque())
-    assert candidates.trace(exact=False).to_bytes() == roomy
+    assert candidates.start_tracing(exact=False).result().to_bytes() == roomy
     assert all(tracer._tree_bytes > 68 << 10 for tracer in group._resting)

@@ -7,7 +7,6 @@ from typing import Self
 
 from cyclescout.common.cache import digest
 from cyclescout.common.errors import InputError, unknown_name
-from cyclescout.common.progress import Progress, silent
 from cyclescout.explorer.options import Options
 from cyclescout.explorer.pipeline.verifying.constant_time import concerns_on
 from cyclescout.explorer.spaces import SPACES
@@ -24,7 +23,7 @@ from cyclescout.explorer.workloads import Workload
 from cyclescout.explorer.workloads.scopes import axes_for
 from cyclescout.explorer.workloads.stages import resolve_stages
 from cyclescout.native.calls import Run
-from cyclescout.native.tracer import Traces, trace
+from cyclescout.native.tracer import Tracing
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,14 +84,14 @@ class Candidates:
             )
         return self if len(safe) == len(self.configurations) else replace(self, configurations=safe)
 
-    def trace(self, *, exact: bool, progress: Progress = silent) -> Traces:
+    def start_tracing(self, *, exact: bool) -> Tracing:
         """In the order of `programs`."""
+        listed = list(self.programs.values())
         groups: dict[tuple[float, Hashable], list[int]] = {}
-        for index, configuration in enumerate(self.programs.values()):
-            groups.setdefault(self.task.affinity(configuration), []).append(index)
+        for index in sorted(range(len(listed)), key=lambda index: self.task.trace_order(listed[index])):
+            groups.setdefault(self.task.affinity(listed[index]), []).append(index)
         longest_first = [groups[key] for key in sorted(groups, key=lambda key: -key[0])]
-        phase = f"trace {self.stage.name}"
-        return trace(list(self.runs.values()), longest_first, exact=exact, phase=phase, progress=progress)
+        return Tracing(list(self.runs.values()), longest_first, exact=exact)
 
     def trace_key(self, *, exact: bool) -> str:
         """A hash of all that the traces depend on."""

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
@@ -10,14 +10,15 @@ from pathlib import Path
 from time import perf_counter
 
 from cyclescout.common.cache import Cache, FileCache
+from cyclescout.common.parallel import core_count
 from cyclescout.common.progress import Progress, silent
 from cyclescout.explorer.options import Options
 from cyclescout.explorer.pipeline.alternatives import Question, alternatives_to, check_alternatives
-from cyclescout.explorer.pipeline.candidates import list_candidates
+from cyclescout.explorer.pipeline.candidates import Candidates, list_candidates
 from cyclescout.explorer.pipeline.compiling import compiling
 from cyclescout.explorer.pipeline.costing.overlap import leader_count_without_window, notes_on_overlap
 from cyclescout.explorer.pipeline.costing.priced import PricedStage, price
-from cyclescout.explorer.pipeline.costing.traced import traced_stage
+from cyclescout.explorer.pipeline.costing.traced import StageTracer
 from cyclescout.explorer.pipeline.holding import by_size_of_state, held_ram
 from cyclescout.explorer.pipeline.leaders import Leaderboard, OnLeaders
 from cyclescout.explorer.pipeline.settling import Firmware, best_first
@@ -69,11 +70,14 @@ def explore(
     limits = Limits.on(platform.table, platform.target.clock_hz, options)
     leaderboard = Leaderboard(on_leaders, options, limits, of_rivals=bool(workload.rivals))
     watch, calibrations, priced = _Stopwatch(), platform.calibrations(cache, progress), []
-    with compiling(platform, [candidates.space.build for candidates in stages], progress) as wait_for:
-        for candidates in stages:
+    with (
+        compiling(platform, [candidates.space.build for candidates in stages], progress) as wait_for,
+        closing(StageTracer(cache, exact=options.exact, progress=progress)) as tracer,
+    ):
+        for place, candidates in enumerate(stages):
             wait_for(candidates.space.build)
             with watch.timing("trace_s"):
-                stage = traced_stage(candidates, cache, exact=options.exact, progress=progress)
+                stage = tracer.traced(candidates, _traced_ahead(stages[place:], platform))
             with watch.timing("calibrate_s"):
                 calibration = calibrations.covering(candidates.space, candidates.parameter_set, stage.traces)
             with watch.timing("price_s"):
@@ -156,6 +160,13 @@ class _Stopwatch:
         start = perf_counter()
         yield
         self.seconds[name] += perf_counter() - start
+
+
+def _traced_ahead(stages: Sequence[Candidates], platform: Platform) -> list[Candidates]:
+    """Those after the first that need no other build. Tracing would disturb a measurement, and needs a spare core."""
+    first, *later = stages
+    may_overlap = platform.simulator and core_count() > 1
+    return [candidates for candidates in later if may_overlap and candidates.space.build == first.space.build]
 
 
 def _leader_count(stages: Sequence[PricedStage], platform: Platform, options: Options) -> int:

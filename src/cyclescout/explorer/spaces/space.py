@@ -169,6 +169,10 @@ class Task(ABC):
         """Equal for programs that pass through the same values. The number, a rough cost, starts long ones first."""
         return 0, None
 
+    def trace_order(self, configuration: Configuration) -> str:
+        """Sorts programs of one affinity, so that a program's values are still at hand for the next."""
+        return ""
+
     def concerns(self, configuration: Configuration) -> Sequence[Concern]:
         return ()
 

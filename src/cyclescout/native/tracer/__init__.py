@@ -1,23 +1,25 @@
 """Runs the library natively and counts what it does. `c/trace_hooks.h` says how it skips work."""
 
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from functools import cache
 from itertools import starmap
 from pathlib import Path
-from threading import get_ident
 
 import numpy as np
 
 from cyclescout.common.cache import digest, folder_digest
-from cyclescout.common.parallel import parallel_map
+from cyclescout.common.parallel import core_count, gather
 from cyclescout.common.progress import Progress, silent
 from cyclescout.native import calls
 from cyclescout.native.calls import Run, Shape
 from cyclescout.native.tracer.engine import read_cell, read_site
-from cyclescout.native.tracer.group import GroupTracer, GroupTraces, tracer_for
+from cyclescout.native.tracer.group import GroupTraces, trace_group
 from cyclescout.native.tracer.traces import Cell, Features, Traces
 
-__all__ = ["KERNEL_SAMPLES", "Cell", "Features", "Shape", "Traces", "trace", "tracer_fingerprint"]
+__all__ = ["KERNEL_SAMPLES", "Cell", "Features", "Shape", "Traces", "Tracing", "trace", "tracer_fingerprint"]
 
 KERNEL_SAMPLES = 6
 """How often a kernel really runs on operands of one kind, in each group, where a family's shortcuts sample it."""
@@ -29,32 +31,41 @@ def tracer_fingerprint() -> str:
     return digest(folder_digest(Path(__file__).parent, ".c", ".h", ".py"), Path(calls.__file__).read_bytes())
 
 
-def trace(
-    runs: Sequence[Run],
-    groups: Sequence[Sequence[int]] | None = None,
-    *,
-    exact: bool = False,
-    phase: str = "trace",
-    progress: Progress = silent,
-) -> Traces:
-    """Trace the runs and check their results. They must be of one build.
+class Tracing:
+    """Traces runs of one build in the background, and checks their results.
 
     `groups` deals out the runs' indices. The runs of a group share equal work and kernels' samples, and groups go to
     all cores, so the longest should come first.
     """
-    groups = groups or [range(len(runs))]
-    (build,) = {run.build for run in runs}
-    tracers: dict[int, GroupTracer] = {}
 
-    def trace_group(group: Sequence[int]) -> GroupTraces:
-        if (thread := get_ident()) not in tracers:
-            tracers[thread] = tracer_for(build)
-        return tracers[thread].trace([runs[index] for index in group], 0 if exact else KERNEL_SAMPLES)
+    def __init__(self, runs: Sequence[Run], groups: Sequence[Sequence[int]] | None = None, *, exact: bool) -> None:
+        self._run_count = len(runs)
+        self._groups = groups or [range(len(runs))]
+        samples = 0 if exact else KERNEL_SAMPLES
+        self._futures = [
+            _threads().submit(copy_context().run, trace_group, [runs[index] for index in group], samples)
+            for group in self._groups
+        ]
 
-    traced = parallel_map(trace_group, groups, phase, progress)
-    for tracer in tracers.values():
-        tracer.rest()
-    return _merge(len(runs), groups, traced)
+    def result(self, phase: str = "trace", progress: Progress = silent) -> Traces:
+        return _merge(self._run_count, self._groups, gather(self._futures, phase, progress))
+
+    def cancel(self) -> None:
+        for future in self._futures:
+            future.cancel()
+
+
+def trace(runs: Sequence[Run], groups: Sequence[Sequence[int]] | None = None, *, exact: bool = False) -> Traces:
+    return Tracing(runs, groups, exact=exact).result()
+
+
+@cache
+def _threads() -> ThreadPoolExecutor:
+    """They are kept, since a small stage is traced before a new thread has found an idle core."""
+    return ThreadPoolExecutor(core_count())
+
+
+os.register_at_fork(after_in_child=_threads.cache_clear)
 
 
 def _merge(run_count: int, groups: Sequence[Sequence[int]], traced: Sequence[GroupTraces]) -> Traces:

@@ -61,7 +61,7 @@ def _laid_out_table(record: Record, build: Build) -> "array[int] | None":
 
 
 class _PlacedArguments:
-    """What runs point to. Groups share their keys and tables, so these are laid out once."""
+    """What runs point to. They share their keys and tables, so these are laid out once."""
 
     def __init__(self, build: Build) -> None:
         self._kept: list[array[int]] = []
@@ -124,7 +124,6 @@ class GroupTracer:
         self._close.atexit = False
 
     def trace(self, runs: Sequence[Run], samples: int) -> GroupTraces:
-        """A buffer keeps what an earlier group left in it, so groups may share only their outputs."""
         steps = self._memory.steps(runs)
         address, word_count = steps.buffer_info()
         failure = self._engine.tracer_run(self._handle, address, word_count // _STEP_WORDS, samples)
@@ -158,7 +157,7 @@ class GroupTracer:
         return self._memory.read(run.output) if run.output else b""
 
     def rest(self) -> None:
-        """Forget the runs, and wait for `tracer_for`."""
+        """Forget the runs, and wait for the next group."""
         self._memory = _PlacedArguments(self.build)
         self._engine.tracer_trim(self._handle)
         _resting.append(self)
@@ -171,7 +170,15 @@ def _copied(address: int, count: int, item: np.dtype[Any]) -> NDArray[Any]:
 _resting: deque[GroupTracer] = deque(maxlen=core_count())
 
 
-def tracer_for(build: Build) -> GroupTracer:
+def trace_group(runs: Sequence[Run], samples: int) -> GroupTraces:
+    (build,) = {run.build for run in runs}
+    tracer = _tracer_for(build)
+    traced = tracer.trace(runs, samples)
+    tracer.rest()
+    return traced
+
+
+def _tracer_for(build: Build) -> GroupTracer:
     """One that was used before if possible, since fresh pages take as long to clear as a small stage to trace."""
     with suppress(IndexError):
         if (tracer := _resting.pop()).build is build:

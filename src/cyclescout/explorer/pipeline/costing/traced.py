@@ -15,7 +15,7 @@ from cyclescout.explorer.pipeline.costing.rounds import RetryingTask, Rounds
 from cyclescout.explorer.spaces.space import LookupTable
 from cyclescout.macromodels.call_counts import CallCounts
 from cyclescout.macromodels.pricing import PriceList
-from cyclescout.native.tracer import Traces, trace
+from cyclescout.native.tracer import Traces, Tracing
 
 
 @dataclass(frozen=True)
@@ -70,30 +70,48 @@ class TracedStage:
         }
 
 
-def traced_stage(candidates: Candidates, cache: Cache, *, exact: bool, progress: Progress = silent) -> TracedStage:
-    key = candidates.trace_key(exact=exact)
-    fresh = None
+class StageTracer:
+    """Takes stages from the cache, or traces them. While one that was missing is priced, later ones are traced."""
 
-    def compute() -> bytes:
-        nonlocal fresh
-        fresh = _traces_of(candidates, exact, progress)
-        return fresh.to_bytes()
+    def __init__(self, cache: Cache, *, exact: bool, progress: Progress = silent) -> None:
+        self._cache = cache
+        self._exact = exact
+        self._progress = progress
+        self._started: dict[Candidates, Tracing] = {}
 
-    packed = cache.fetch("traces", key, compute)
-    configs = tuple(row.config for row in candidates.configurations)
-    return _first_of_its_kind(TracedStage((key, candidates.conventional.config, configs), candidates, fresh or packed))
+    def traced(self, candidates: Candidates, later: Sequence[Candidates] = ()) -> TracedStage:
+        key = candidates.trace_key(exact=self._exact)
+        fresh = None
+
+        def compute() -> bytes:
+            nonlocal fresh
+            for stage in (candidates, *later):
+                if stage not in self._started:
+                    self._started[stage] = _start(stage, self._exact)
+            fresh = self._started[candidates].result(f"trace {candidates.stage.name}", self._progress)
+            return fresh.to_bytes()
+
+        packed = self._cache.fetch("traces", key, compute)
+        if tracing := self._started.pop(candidates, None):
+            tracing.cancel()  # It is not needed if the cache had this stage after all.
+        configs = tuple(row.config for row in candidates.configurations)
+        identity = key, candidates.conventional.config, configs
+        return _first_of_its_kind(TracedStage(identity, candidates, fresh or packed))
+
+    def close(self) -> None:
+        for tracing in self._started.values():
+            tracing.cancel()
 
 
-def _traces_of(candidates: Candidates, exact: bool, progress: Progress) -> Traces:
+def _start(candidates: Candidates, exact: bool) -> Tracing:
     if not isinstance(task := candidates.task, RetryingTask):
-        return candidates.trace(exact=exact, progress=progress)
+        return candidates.start_tracing(exact=exact)
     runs = [(row, run) for row in candidates.programs.values() for run in task.rounds(row).runs]
     groups: dict[Hashable, list[int]] = {}
     for index, (row, _) in enumerate(runs):
         groups.setdefault(candidates.task.affinity(row), []).append(index)
     # A rejection's cycles are the difference of two runs, which would magnify the noise of sampling.
-    phase = f"trace {candidates.stage.name}"
-    return trace([run for _, run in runs], list(groups.values()), exact=True, phase=phase, progress=progress)
+    return Tracing([run for _, run in runs], list(groups.values()), exact=True)
 
 
 @lru_cache(maxsize=8)

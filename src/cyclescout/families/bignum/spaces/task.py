@@ -57,9 +57,10 @@ class ModernTask(Task):
     def affinity(self, configuration: Configuration) -> tuple[float, Hashable]:
         program = self._program(configuration)
         cost = (1 if program.crt else 4) / program.ring.kernel.limb_bits
-        # A public operation is too short for its values to be worth more than the kernels' samples.
-        is_long = self._stage.operation in ("private", "group")
-        return cost, (program.ring.form, program.crt, program.blinds, program.exponentiation if is_long else None)
+        return cost, (program.ring.form, program.crt, program.blinds)
+
+    def trace_order(self, configuration: Configuration) -> str:
+        return str(configuration.parameters["exponentiation"])
 
     def concerns(self, configuration: Configuration) -> tuple[Concern, ...]:
         return self._key_concerns + choice_concerns(self._stage.operation, configuration.parameters)
