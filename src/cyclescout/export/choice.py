@@ -72,7 +72,7 @@ def chosen_rows(
         identifier = _identifier(stage, chosen)
         space = SPACES[stage.space]
         choices = tuple(axis.label(row.parameters[axis.name]) for axis in space.axes if axis.name in row.parameters)
-        task, configuration = space.task(stage, seed), configuration_named(space, row.config)
+        task, configuration = space.task(stage, seed), configuration_named(space, row.config, row.parameters)
         concerns = concerns_on(capabilities, task.concerns(configuration))
         chosen.append(
             ChosenRow(identifier, stage, seed, task, configuration, _marked(row, concerns), choices, concerns)

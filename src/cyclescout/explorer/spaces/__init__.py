@@ -6,7 +6,7 @@ from functools import lru_cache
 from cyclescout.common.errors import InputError, suggestion
 from cyclescout.explorer.registry import FAMILIES, family_of, find_family
 from cyclescout.explorer.spaces.listing import all_configurations
-from cyclescout.explorer.spaces.space import Configuration, Space
+from cyclescout.explorer.spaces.space import Configuration, Parameters, Space, Value
 
 
 class _Spaces(Mapping[str, Space]):
@@ -31,9 +31,9 @@ def space_named(name: str) -> Space:
     return family_of(name).spaces[name]
 
 
-def configuration_named(space: Space, name: str) -> Configuration:
-    """By its own id, or by its program's."""
-    known = _by_name(space.name)
+def configuration_named(space: Space, name: str, parameters: Parameters | None = None) -> Configuration:
+    """By its own id, or by its program's. Its parameters, where they are known, spare listing the whole space."""
+    known = _by_name(space.name, *(parameters or {}).items())
     if (found := known.get(name.strip().lower())) is None:
         example = space.configuration(space.conventional).config
         raise InputError(
@@ -44,6 +44,6 @@ def configuration_named(space: Space, name: str) -> Configuration:
 
 
 @lru_cache(maxsize=16)
-def _by_name(space_name: str) -> dict[str, Configuration]:
-    every = all_configurations(SPACES[space_name])
+def _by_name(space_name: str, *fixed: tuple[str, Value]) -> dict[str, Configuration]:
+    every = all_configurations(SPACES[space_name], dict(fixed))
     return {listed.program: listed for listed in reversed(every)} | {listed.config: listed for listed in every}

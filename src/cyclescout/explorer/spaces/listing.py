@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from cyclescout.common.errors import InputError, unknown_name
-from cyclescout.explorer.spaces.space import Configuration, Space, Stage, Value
+from cyclescout.explorer.spaces.space import Configuration, Parameters, Space, Stage, Value
 
 
 def configurations(space: Space, chosen: Mapping[str, Sequence[Value]]) -> list[Configuration]:
@@ -20,9 +20,10 @@ def configurations(space: Space, chosen: Mapping[str, Sequence[Value]]) -> list[
     return [space.configuration(values) for values in found]
 
 
-def all_configurations(space: Space) -> list[Configuration]:
-    """Those that must be switched on too."""
-    return configurations(space, {axis.name: [choice.value for choice in axis.choices] for axis in space.axes})
+def all_configurations(space: Space, fixed: Parameters | None = None) -> list[Configuration]:
+    """Those that must be switched on too, among all that have the fixed values."""
+    every = {axis.name: [choice.value for choice in axis.choices] for axis in space.axes}
+    return configurations(space, every | {name: [value] for name, value in (fixed or {}).items()})
 
 
 def objection_to(
