@@ -19,8 +19,8 @@ class SourcePackage:
     name: str
 
     def unpacked(self) -> Path:
-        """The source, with Debian's patches. It is fetched once."""
-        folder = home_folder() / "cache" / "peers" / f"{self.name}-{self.suite}"
+        """The source, with Debian's patches. It is fetched once, and kept where pruning the cache cannot thin it."""
+        folder = home_folder() / "peers" / f"{self.name}-{self.suite}"
         folder.parent.mkdir(parents=True, exist_ok=True)
         # Settings are built side by side, and apt-get refuses to run twice.
         with locked(folder.parent / "apt.lock"):
