@@ -27,7 +27,8 @@ GOALS = {
     "cortex-m0plus": Goals(1.4, 1, 114),
     "ibex": Goals(2, 1.5, 43),
 }
-"""For RSA-2048."""
+CONTESTED_BITS = 2048
+"""Tuning every library for longer keys would take an hour, so those are compared only with BearSSL, the smallest."""
 CURVE_WORKLOADS = {"p256": ("ecdh", "ecdsa"), "x25519": ("ecdh",), "ed25519": ("ed25519",), "p384": ("ecdh", "ecdsa")}
 
 
@@ -41,10 +42,12 @@ def measure() -> Iterator[Figure]:
             yield Figure(what, contest.share, "×", at_most=1)
     for bits in map(int, _chosen("BITS", ("2048", "4096"))):
         for target in targets:
-            exports[bits, target], by_stage = _on_rsa(bits, target, peers)
-            contests += by_stage.values()
-            goals = GOALS.get(target, Goals()) if bits == 2048 else Goals()
-            yield from _rsa_figures(f"RSA-{bits} on {target}", by_stage, exports[bits, target], goals)
+            place, is_contested = f"RSA-{bits} on {target}", bits == CONTESTED_BITS
+            exports[bits, target], by_stage = _on_rsa(bits, target, peers if is_contested else [])
+            if is_contested:
+                contests += by_stage.values()
+                yield from _contest_figures(place, by_stage, exports[bits, target], GOALS.get(target, Goals()))
+            yield from _export_figures(place, exports[bits, target])
     print(f"\n{contest_table(contests, peers)}\n\n{export_table(exports) if exports else ''}")
 
 
@@ -81,7 +84,7 @@ def _on_rsa(bits: int, target: str, peers: list[str]) -> tuple[Ours, dict[str, C
     }
 
 
-def _rsa_figures(place: str, contests: dict[str, Contest], ours: Ours, goals: Goals) -> Iterator[Figure]:
+def _contest_figures(place: str, contests: dict[str, Contest], ours: Ours, goals: Goals) -> Iterator[Figure]:
     for name, contest in contests.items():
         yield Figure(
             f"{place}, {name}: the best library's cycles over ours", 1 / contest.share, "×", getattr(goals, name)
@@ -90,6 +93,9 @@ def _rsa_figures(place: str, contests: dict[str, Contest], ours: Ours, goals: Go
     yield Figure(
         f"{place}, private with the check", instructions, "million instructions", None, goals.million_instructions
     )
+
+
+def _export_figures(place: str, ours: Ours) -> Iterator[Figure]:
     ratio = ours.bearssl.cycles / ours.small.cost.cycles if ours.small else 0
     yield Figure(f"{place}, private: BearSSL's cycles over ours within its RAM and code", ratio, "×", 1)
     exported = [own for own in (ours.private, ours.checked, ours.public, ours.small) if own]
