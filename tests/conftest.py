@@ -1,4 +1,3 @@
-import gc
 import os
 import sys
 from pathlib import Path
@@ -6,6 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from cyclescout.app.garbage import collect_rarely
 from tests.support.commands import run_command
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -31,7 +31,7 @@ def pytest_configure(config):
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     config.option.loadscopereorder = False
     # As the command does. Results that many tests share would be searched for garbage again and again.
-    gc.set_threshold(200_000, 20, 20)
+    collect_rarely()
 
 
 def pytest_collection_modifyitems(items):

@@ -41,9 +41,9 @@ def duration(time_ms: float) -> str:
     return f"{decimal(time_ms)} ms" if time_ms >= 0.1 else f"{decimal(1000 * time_ms)} µs"
 
 
-def listed(items: Sequence[str]) -> str:
+def listed(items: Sequence[str], last: str = "and") -> str:
     """As in a sentence: a, b and c."""
-    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+    return f" {last} ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
 def moment(when: datetime) -> str:

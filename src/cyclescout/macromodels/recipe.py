@@ -1,7 +1,7 @@
 """How to call a routine with given sizes and fresh operands, so that a meter can time it. Each family has its own."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from cyclescout.native.calls import Argument, Call, Run
@@ -20,9 +20,14 @@ class Recipe:
     """Where it declares no sizes and no events, its own cycles hardly vary, so a few calls are enough."""
 
 
+def varied(arguments: Callable[[Random], tuple[Argument, ...]]) -> Recipe:
+    """For a routine of fixed size whose cycles follow its arguments."""
+    return Recipe(lambda routine, random: Run(Call(routine, arguments(random))))
+
+
 def steady(arguments: Callable[[Random], tuple[Argument, ...]]) -> Recipe:
     """For a routine of fixed size, such as a field's product: it needs only fresh arguments."""
-    return Recipe(lambda routine, random: Run(Call(routine, arguments(random))), is_steady=True)
+    return replace(varied(arguments), is_steady=True)
 
 
 Recipes = Mapping[str, Recipe]

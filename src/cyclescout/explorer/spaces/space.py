@@ -9,7 +9,7 @@ from typing import Annotated, Literal, Protocol, Self, runtime_checkable
 
 from pydantic import Field, StrictBool, StrictInt, StrictStr
 
-from cyclescout.common.documents import Document, Name, Prose
+from cyclescout.common.documents import Document, Name, Prose, validate
 from cyclescout.common.errors import InputError, unknown_name
 from cyclescout.explorer.keys import ChainLink, Key, PrivateKey
 from cyclescout.explorer.spaces.parameter_sets import ParameterSet
@@ -124,6 +124,10 @@ class Stage(Placement, json_schema_extra={"additionalProperties": True}):
     @property
     def has_secret(self) -> bool:
         return True
+
+    def changed(self, **fields: object) -> Self:
+        """Checked as a workload's file is."""
+        return validate(type(self), self.model_dump() | fields, f"Stage {self.name}")
 
     def shortened(self) -> Self:
         """With little data, but the same code and RAM, so that linking it is quick."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from cyclescout.common.units import listed
 from cyclescout.explorer.study.results import ALL_INSTRUCTIONS, Finding, KernelResult, StudiedTarget
 from cyclescout.native.targets import Target
 
@@ -44,10 +45,6 @@ def _in_a_sentence(kernel: KernelResult) -> str:
     return kernel.title if kernel.data_bytes else kernel.title.lower()
 
 
-def _listed(words: Sequence[str], last: str = "and") -> str:
-    return f" {last} ".join(filter(None, (", ".join(words[:-1]), words[-1])))
-
-
 def _on_instructions(target: StudiedTarget, found: Found) -> Iterator[str]:
     gains = [
         (gain, title) for title, finding in found for gain in finding.gains if gain.instruction != ALL_INSTRUCTIONS
@@ -67,14 +64,14 @@ def _on_instructions(target: StudiedTarget, found: Found) -> Iterator[str]:
         f"in simulation, {title} runs {best.speed_up:.2f}× as fast with it as without."
     )
     clauses = [
-        f"{name.upper()} buys {_listed(gains[:_MAX_NAMED] + _others(len(gains) - _MAX_NAMED))}."
+        f"{name.upper()} buys {listed(gains[:_MAX_NAMED] + _others(len(gains) - _MAX_NAMED))}."
         for name, gains in helped.items()
     ]
     used = {gain.instruction for gain, _ in gains}
     if idle := [name.upper() for name in target.tried if name in used and name not in helped]:
-        clauses.append(f"{_listed(idle)} {'buy' if idle[1:] else 'buys'} less than 2 %.")
+        clauses.append(f"{listed(idle)} {'buy' if idle[1:] else 'buys'} less than 2 %.")
     if unused := [name.upper() for name in target.tried if name not in used]:
-        clauses.append(f"No variant here uses {_listed(unused, 'or')}.")
+        clauses.append(f"No variant here uses {listed(unused, 'or')}.")
     yield f"Each alone, {' '.join(clauses)}"
 
 
@@ -92,14 +89,14 @@ def _on_limits(focus: str, found: Found) -> str:
     if near:
         verb, whom = ("run", "them") if near[1:] else ("runs", "it")
         sentences.append(
-            f"{_listed(near)} {verb} within {100 - NEAR_DATAFLOW_PERCENT} % of the speed of a machine without limits, "
+            f"{listed(near)} {verb} within {100 - NEAR_DATAFLOW_PERCENT} % of the speed of a machine without limits, "
             f"so only shorter chains of operations can do much for {whom}."
         )
     for limits, held in by_limits.items():
-        shares = _listed([f"{finding.percent_of_dataflow:.0f} %" for _, finding in held])
+        shares = listed([f"{finding.percent_of_dataflow:.0f} %" for _, finding in held])
         speed = "that speed" if sentences else "the speed of a machine without limits"
         sentences.append(
-            f"{_listed([title for title, _ in held])} {'reach' if held[1:] else 'reaches'} {shares} of {speed}, "
+            f"{listed([title for title, _ in held])} {'reach' if held[1:] else 'reaches'} {shares} of {speed}, "
             f"held back most by {limits}."
         )
     return " ".join(
@@ -111,7 +108,7 @@ def _on_limits(focus: str, found: Found) -> str:
 def _costliest_limits(found: Finding) -> str:
     """Limits overlap, and one that is as tight as the tightest would take its place."""
     most = max(bottleneck.cycles for bottleneck in found.bottlenecks)
-    return _listed(
+    return listed(
         [
             _LIMIT_WORDS.get(bottleneck.limit, bottleneck.limit)
             for bottleneck in found.bottlenecks
@@ -130,7 +127,7 @@ def _on_machines(targets: Sequence[StudiedTarget], kernels: Sequence[KernelResul
     else:
         subject = f"{_in_a_sentence(kernels[0])} runs"
         ratios = [(target.name, kernels[0].on(target.name).speed_up) for target in others]
-    speeds = _listed([f"{ratio:.2f}× as fast on {name}" for name, ratio in ratios])
+    speeds = listed([f"{ratio:.2f}× as fast on {name}" for name, ratio in ratios])
     return f"Cycle for cycle against {baseline.name}, {subject} {speeds}."
 
 
@@ -148,7 +145,7 @@ def _on_prediction(found: Found) -> str:
 
 def notes_on(cores: Sequence[Target]) -> tuple[str, ...]:
     def named(chosen: Sequence[Target], what: str) -> list[str]:
-        return [f"{_listed([core.name for core in chosen])}: {what}"] if chosen else []
+        return [f"{listed([core.name for core in chosen])}: {what}"] if chosen else []
 
     riscv = [core for core in cores if core.instruction_set.family == "riscv"]
     out_of_order = [core for core in riscv if core.out_of_order]

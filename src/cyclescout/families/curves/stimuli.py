@@ -1,6 +1,5 @@
 """How to call each routine, so that a meter can time it. Loops are kept short, since events count their turns."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from random import Random
 from struct import pack
@@ -14,8 +13,8 @@ from cyclescout.families.curves.fields.stimuli import field_recipes
 from cyclescout.families.curves.inversions import inversion_of
 from cyclescout.families.curves.oracles import public_key
 from cyclescout.families.curves.programs import Program
-from cyclescout.macromodels.recipe import Recipe, Recipes, steady
-from cyclescout.native.calls import Argument, Buffer, Call, Constant, Record, Run
+from cyclescout.macromodels.recipe import Recipe, Recipes, steady, varied
+from cyclescout.native.calls import Argument, Buffer, Constant, Record
 
 Arguments = tuple[Argument, ...]
 _SCRATCH_BYTES = 1280
@@ -41,10 +40,6 @@ def recipes(curve: Curve, capabilities: frozenset[str]) -> Recipes:
     return {**hashing, **field_recipes(curve.group.prime, capabilities), **own}
 
 
-def _varied(arguments: Callable[[Random], Arguments]) -> Recipe:
-    return Recipe(lambda routine, random: Run(Call(routine, arguments(random))))
-
-
 def _whole(program: Program) -> Recipe:
     return Recipe(lambda _, random: Case.drawn(program.curve, program.operation, random).run(program), is_steady=True)
 
@@ -66,27 +61,27 @@ class _Calls:
         n, table = self.field.modulus.words, self._program(self.curve.operations[0]).curve_table
         whole = {program.entry: _whole(program) for program in map(self._program, self.curve.operations)}
         return whole | {
-            "cs_curve_copy": _varied(lambda random: (Buffer(128), _words(random, 32), random.randint(8, 32))),
-            "cs_curve_is_zero": _varied(lambda random: (_words(random, 14), random.randint(8, 14))),
+            "cs_curve_copy": varied(lambda random: (Buffer(128), _words(random, 32), random.randint(8, 32))),
+            "cs_curve_is_zero": varied(lambda random: (_words(random, 14), random.randint(8, 14))),
             "cs_curve_is_below": steady(lambda random: (_words(random, n), _words(random, n), n)),
             "cs_curve_subtract_if": steady(lambda random: (_words(random, n), _words(random, n), _ALL_ONES, n)),
-            "cs_curve_power": _varied(self._power),
+            "cs_curve_power": varied(self._power),
             "cs_curve_divsteps_15": steady(lambda random: self._divsteps(random, multiplies_long=False)),
             "cs_curve_divsteps_30": steady(lambda random: self._divsteps(random, multiplies_long=True)),
-            "cs_curve_double": _varied(self._double),
+            "cs_curve_double": varied(self._double),
             "cs_curve_from_affine": steady(lambda random: (table, self._point(random), self._point(random))),
             "cs_curve_negate": steady(lambda random: (table, self._point(random))),
             "cs_curve_negate_if": steady(lambda random: (table, self._point(random), random.choice((0, _ALL_ONES)))),
             "cs_curve_recode": steady(lambda random: (table, _words(random, n + 1))),
-            "cs_curve_digit": _varied(self._digit),
-            "cs_curve_look_up": _varied(self._look_up),
-            "cs_curve_multiply": _varied(self._multiply),
+            "cs_curve_digit": varied(self._digit),
+            "cs_curve_look_up": varied(self._look_up),
+            "cs_curve_multiply": varied(self._multiply),
             "cs_curve_accumulate": steady(
                 lambda random: (table, self._point(random), self._point(random), table.fields["add"])
             ),
-            "cs_curve_next_digit": _varied(self._next_digit),
-            "cs_curve_sum_by_windows": _varied(self._sum_by_windows),
-            "cs_curve_sum_by_combs": _varied(self._sum_by_combs),
+            "cs_curve_next_digit": varied(self._next_digit),
+            "cs_curve_sum_by_windows": varied(self._sum_by_windows),
+            "cs_curve_sum_by_combs": varied(self._sum_by_combs),
         }
 
     def weierstrass(self) -> dict[str, Recipe]:
@@ -105,7 +100,7 @@ class _Calls:
             "cs_weierstrass_read_scalar": steady(lambda random: (table, Buffer(4 * n), _words(random, n))),
             "cs_weierstrass_read_point": steady(read_point),
             "cs_weierstrass_finish": steady(lambda random: (table, self._point(random))),
-            "cs_weierstrass_odd_multiples": _varied(lambda random: self._odd_multiples(random, "agree")),
+            "cs_weierstrass_odd_multiples": varied(lambda random: self._odd_multiples(random, "agree")),
             "cs_ecdsa_nonce": steady(nonce),
         }
 
@@ -129,7 +124,7 @@ class _Calls:
             "cs_ed25519_hash": steady(hashing),
             "cs_ed25519_encode": steady(lambda random: (program.curve_table, Buffer(32), self._point(random))),
             "cs_ed25519_decode": steady(decode),
-            "cs_ed25519_odd_multiples": _varied(lambda random: self._odd_multiples(random, "verify")),
+            "cs_ed25519_odd_multiples": varied(lambda random: self._odd_multiples(random, "verify")),
         }
 
     def _program(self, operation: Operation) -> Program:

@@ -7,7 +7,6 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from cyclescout.common.documents import validate
 from cyclescout.common.errors import InputError
 from cyclescout.explorer.keys import Key, PrivateKey
 from cyclescout.explorer.pipeline.costing.rounds import Spread
@@ -103,8 +102,7 @@ class Lms(Space):
     def keyed(self, stage: Stage, key: Key) -> Stage:
         if not isinstance(key, LmsPublicKey):
             raise InputError(f"Stage {stage.name} verifies with a key of LMS or HSS, not with a {key.description}.")
-        sizes = {"height": key.height, "winternitz": key.winternitz, "levels": key.levels}
-        return validate(LmsStage, stage.model_dump() | sizes, f"Stage {stage.name}")
+        return stage.changed(height=key.height, winternitz=key.winternitz, levels=key.levels)
 
     def calibrated_set(self, stage: Stage) -> ParameterSet:
         """No routine has a size, so one calibration serves every height and width."""

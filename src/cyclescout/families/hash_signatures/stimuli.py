@@ -1,13 +1,12 @@
 """How to call each routine, so that a meter can time it. Narrow digits keep the chains short."""
 
-from collections.abc import Callable
 from random import Random
 
 from cyclescout.families.ciphers.stimuli import recipes as cipher_recipes
 from cyclescout.families.hash_signatures.signing import Scheme
 from cyclescout.families.hash_signatures.tables import CHAINS, LMS_BUILD, WORKSPACE_BYTES, program_table, verification
-from cyclescout.macromodels.recipe import Recipe, Recipes, steady
-from cyclescout.native.calls import Argument, Buffer, Call, Constant, Run
+from cyclescout.macromodels.recipe import Recipe, Recipes, steady, varied
+from cyclescout.native.calls import Argument, Buffer, Constant, Run
 
 _TABLE = program_table(16, "shared")
 _NODE_AT = 164
@@ -16,19 +15,15 @@ _NODE_AT = 164
 def recipes(capabilities: frozenset[str]) -> Recipes:
     return {
         **cipher_recipes(LMS_BUILD, capabilities),
-        **dict.fromkeys(CHAINS.values(), _varied(_chain)),
+        **dict.fromkeys(CHAINS.values(), varied(_chain)),
         "cs_lms_begin": steady(lambda random: (_workspace(random), 0x8080)),
         "cs_lms_finish": steady(lambda random: (_TABLE, _workspace(random))),
-        "cs_lms_absorb": _varied(_absorb),
-        "cs_lms_one_time_key": _varied(_one_time_key),
-        "cs_lms_climb": _varied(_climb),
+        "cs_lms_absorb": varied(_absorb),
+        "cs_lms_one_time_key": varied(_one_time_key),
+        "cs_lms_climb": varied(_climb),
         "cs_lms_verify": steady(_verify),
         "cs_hss_verify": Recipe(_hss_verify),
     }
-
-
-def _varied(arguments: Callable[[Random], tuple[Argument, ...]]) -> Recipe:
-    return Recipe(lambda routine, random: Run(Call(routine, arguments(random))))
 
 
 def _workspace(random: Random) -> Buffer:

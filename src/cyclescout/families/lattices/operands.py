@@ -1,10 +1,8 @@
 """Random operands for the stimuli of both schemes, in forms that a board can make for itself."""
 
-from collections.abc import Callable
 from random import Random
 
 from cyclescout.families.lattices.keccak import FORMS, SPONGE_BYTES
-from cyclescout.macromodels.recipe import Recipe
 from cyclescout.native.calls import Argument, Buffer, Call, Constant, Run
 
 Arguments = tuple[Argument, ...]
@@ -12,10 +10,6 @@ Arguments = tuple[Argument, ...]
 KECCAK_FORM = "lanes"
 """Any would do: a routine's own cycles are the same with all."""
 KECCAK_TABLE = FORMS[KECCAK_FORM].table
-
-
-def varied(arguments: Callable[[Random], Arguments]) -> Recipe:
-    return Recipe(lambda routine, random: Run(Call(routine, arguments(random))))
 
 
 def words(random: Random, size_bytes: int, bits: int = 32) -> Buffer:

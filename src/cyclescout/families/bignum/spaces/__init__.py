@@ -46,7 +46,7 @@ class Modern(Space):
             changes |= {"bits": key_bits, "key": None}
             if isinstance(key, RsaPublicKey | RsaKeyShape):
                 changes["public_exponent"] = key.exponent
-        return _changed(stage, changes)
+        return stage.changed(**changes)
 
     def keyed(self, stage: Stage, key: Key) -> Stage:
         if not isinstance(key, ModularKey):
@@ -54,7 +54,7 @@ class Modern(Space):
         # One's own certificate tells all that the cost of its private key depends on, if the primes are balanced.
         if _own(stage).operation == "private" and isinstance(key, RsaPublicKey):
             key = RsaKeyShape.balanced(key.bits, key.exponent)
-        return _changed(stage, {"key": key, "bits": key.bits})
+        return stage.changed(key=key, bits=key.bits)
 
     def task(self, stage: Stage, seed: int, private_key: PrivateKey | None = None) -> ModernTask:
         stage = self.keyed(stage, private_key.shape) if private_key else stage
@@ -63,7 +63,7 @@ class Modern(Space):
 
     def sized(self, key_bits: int) -> ParameterSet:
         stage = ModernStage(name="survey", space=self.name, operation="private")
-        return _changed(stage, {"bits": key_bits}).parameter_set
+        return stage.changed(bits=key_bits).parameter_set
 
     def survey(self, parameter_set: ParameterSet, capabilities: frozenset[str] = frozenset()) -> list[Run]:
         multipliers = configurations(self, {name: [CONVENTIONAL[name]] for name in ("exponentiation", "crt", "check")})
@@ -81,7 +81,3 @@ SPACES = (Modern(),)
 def _own(stage: Stage) -> ModernStage:
     assert isinstance(stage, ModernStage)
     return stage
-
-
-def _changed(stage: Stage, changes: dict[str, Any]) -> ModernStage:
-    return validate(ModernStage, stage.model_dump() | changes, f"Stage {stage.name}")

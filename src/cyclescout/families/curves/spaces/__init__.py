@@ -63,7 +63,7 @@ class CurveSpace(Space):
         if stage.operation == "generate":
             raise InputError(f"Stage {stage.name} makes a public key from the private one, and takes no input.")
         lengths = {} if stage.operation == "agree" else {self._length_key: len(data)}
-        return _changed(stage, data_hex=data.hex(), **lengths)
+        return stage.changed(data_hex=data.hex(), **lengths)
 
     def keyed(self, stage: Stage, key: Key) -> Stage:
         """No cost depends on a key's value, so the stage stays as it is."""
@@ -76,7 +76,7 @@ class CurveSpace(Space):
         if self.curve is not ED25519:
             name = (link.hash or "").replace("-", "_")
             length = hashlib.new(name).digest_size if name in hashlib.algorithms_guaranteed else None
-        return _changed(stage, **{self._length_key: length}) if length else stage
+        return stage.changed(**{self._length_key: length}) if length else stage
 
     def survey(self, parameter_set: ParameterSet, capabilities: frozenset[str] = frozenset()) -> list[Run]:
         random, length = Random("survey"), _SURVEYED_BYTES if self.curve is ED25519 else 0
@@ -103,10 +103,6 @@ class CurveSpace(Space):
         hashes = (variant for variant in curve.hash_variants.values() if variant.needs <= capabilities)
         yield from (replace(signing, hashing=variant) for variant in hashes)
         yield replace(small_program(curve, "verify", fields[-1]), comb=signing.comb, window=0, base_window=0)
-
-
-def _changed(stage: Stage, **fields: Any) -> Stage:
-    return validate(CurveStage, stage.model_dump() | fields, f"Stage {stage.name}")
 
 
 SPACES = tuple(map(CurveSpace, CURVES.values()))

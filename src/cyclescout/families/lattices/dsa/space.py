@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from cyclescout.common.documents import validate
 from cyclescout.explorer.keys import ChainLink, PrivateKey
 from cyclescout.explorer.keys.named import NamedPrivateKey
 from cyclescout.explorer.spaces.listing import all_configurations
@@ -57,10 +56,10 @@ class MlDsa(LatticeSpace):
     def linked(self, stage: Stage, link: ChainLink) -> Stage:
         """It hashes all that is signed itself."""
         keyed = super().linked(stage, link)
-        return keyed if link.signed_bytes is None else _with(keyed, message_bytes=link.signed_bytes)
+        return keyed if link.signed_bytes is None else keyed.changed(message_bytes=link.signed_bytes)
 
     def adjusted(self, stage: Stage, key_bits: int | None, data: bytes | None) -> Stage:
-        return stage if data is None else _with(stage, message_bytes=len(data), message=data.hex())
+        return stage if data is None else stage.changed(message_bytes=len(data), message=data.hex())
 
     def survey(self, parameter_set: ParameterSet, capabilities: frozenset[str] = frozenset()) -> Sequence[Run]:
         """Few runs are large, so that the whole operations that a bench picks fit a small board."""
@@ -79,12 +78,8 @@ class MlDsa(LatticeSpace):
         runs: list[Run] = []
         stage = DsaStage(name="survey", space=self.name)
         for operation, level, rows in wanted:
-            runs += map(self.task(_with(stage, operation=operation, level=level), _SURVEY_SEED).run, rows)
+            runs += map(self.task(stage.changed(operation=operation, level=level), _SURVEY_SEED).run, rows)
         return runs
 
     def recipes(self, capabilities: frozenset[str]) -> Recipes:
         return recipes(capabilities)
-
-
-def _with(stage: Stage, **changes: object) -> DsaStage:
-    return validate(DsaStage, stage.model_dump() | changes, f"Stage {stage.name}")

@@ -29,12 +29,11 @@ from cyclescout.families.lattices.operands import (
     Arguments,
     constant,
     sampling,
-    varied,
     words,
 )
 from cyclescout.families.lattices.polynomials import COEFFICIENTS, SEED_BYTES
 from cyclescout.families.lattices.variants import DSP, Variant
-from cyclescout.macromodels.recipe import Recipe, Recipes, steady
+from cyclescout.macromodels.recipe import Recipe, Recipes, steady, varied
 from cyclescout.native.calls import Buffer, Constant, Record, Run
 
 _LONGEST_PACKED_BYTES = 640

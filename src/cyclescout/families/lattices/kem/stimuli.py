@@ -8,10 +8,10 @@ from random import Random
 from cyclescout.families.lattices.keccak import SPONGE_BYTES, keccak_recipes
 from cyclescout.families.lattices.kem.parameters import PACKED_BYTES, KemSet
 from cyclescout.families.lattices.kem.tables import SLACK, SLICE, program_table, workspace_bytes
-from cyclescout.families.lattices.operands import KECCAK_FORM, Arguments, constant, sampling, varied, words
+from cyclescout.families.lattices.operands import KECCAK_FORM, Arguments, constant, sampling, words
 from cyclescout.families.lattices.polynomials import COEFFICIENTS, SEED_BYTES
 from cyclescout.families.lattices.variants import DSP, Variant
-from cyclescout.macromodels.recipe import Recipe, Recipes, steady
+from cyclescout.macromodels.recipe import Recipe, Recipes, steady, varied
 from cyclescout.native.calls import Argument, Buffer, Constant, Record, Run, Symbol
 
 _POLYNOMIAL_BYTES = 2 * COEFFICIENTS

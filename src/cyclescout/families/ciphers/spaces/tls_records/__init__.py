@@ -48,11 +48,7 @@ class TlsRecords(Space):
         """A size of key is the handshake's, and so that of a pre-master secret from DHE."""
         if data is not None:
             raise InputError(f"Stage {stage.name} sends seeded data, and takes no input.")
-        return (
-            validate(TlsRecordsStage, stage.model_dump() | {"group_bits": key_bits}, f"Stage {stage.name}")
-            if key_bits
-            else stage
-        )
+        return stage.changed(group_bits=key_bits) if key_bits else stage
 
     def keyed(self, stage: Stage, key: Key) -> Stage:
         raise InputError(f"Stage {stage.name} sends records, and takes no key or group of yours.")
