@@ -42,3 +42,18 @@ def test_a_stage_with_a_key_cannot_be_called_public():
     stage = {"name": "one", "space": "sha256", "mode": "hmac", "is_public": True}
     with pytest.raises(InputError, match="is_public is for a plain digest"):
         validate(Workload, {"name": "mine", "stages": [stage]}, "mine.toml")
+
+
+def boot_hashed_by(space):
+    table = load_workload("secure-boot").model_dump(exclude_none=True)
+    table["stages"][0] = {"name": "hash-image", "space": space, "message_bytes": 1024}
+    return resolve_stages(validate(Workload, table, "boot"), Options(settings={"signature": "p256"}))
+
+
+def test_the_signature_covers_the_whole_digest_of_a_users_own_hash():
+    assert boot_hashed_by("whirlpool")[1].digest_bytes == 512 // 8
+
+
+def test_a_boot_whose_image_is_not_hashed_is_refused():
+    with pytest.raises(InputError, match="hash-image of the protocol secure-boot must be a hash"):
+        boot_hashed_by("aes")

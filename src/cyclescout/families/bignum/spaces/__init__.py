@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from cyclescout.common.documents import validate
 from cyclescout.common.errors import InputError
 from cyclescout.explorer.keys import Key, PrivateKey
 from cyclescout.explorer.spaces.listing import configurations

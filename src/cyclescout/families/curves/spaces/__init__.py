@@ -4,9 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
-from typing import Any
 
-from cyclescout.common.documents import validate
 from cyclescout.common.errors import InputError
 from cyclescout.explorer.keys import ChainLink, Key, PrivateKey
 from cyclescout.explorer.keys.named import NamedPrivateKey

@@ -27,7 +27,8 @@ class Boot(Protocol):
             return list(stages)
         if terms_from(_Terms, values).hash == "auto" and named[_HASH].stage.space == "sha256":
             named[_HASH] = filled(named[_HASH], space=signature_of(named[_VERIFY].stage).hash)
-        digest_bytes = DIGEST_BYTES.get(named[_HASH].stage.space, 32)
+        if (digest_bytes := DIGEST_BYTES.get(named[_HASH].stage.space)) is None:
+            raise InputError(f"Stage {_HASH} of the protocol secure-boot must be a hash: {', '.join(DIGEST_BYTES)}.")
         length = "message_bytes" if signature_of(named[_VERIFY].stage).is_pure else "digest_bytes"
         named[_VERIFY] = filled(named[_VERIFY], **{length: digest_bytes})
         return [named[keyed.stage.name] for keyed in stages]
@@ -42,7 +43,7 @@ class Boot(Protocol):
             f"and its signature {signature.signature_bytes:,}."
         )
         # A collision of two images forges a signature, however strong the scheme is.
-        collision_bits = 4 * DIGEST_BYTES.get(named[_HASH].space, 64)
+        collision_bits = 4 * DIGEST_BYTES[named[_HASH].space]
         note = f"The image's hash limits the security to {collision_bits} bits."
         notes = (note,) if collision_bits < signature.security_bits else ()
         scheme = signature.scheme([name for name in named if name != _HASH])

@@ -10,7 +10,7 @@ from cyclescout.explorer.spaces import SPACES
 from cyclescout.explorer.workloads.keying import KeyedStage
 from cyclescout.explorer.workloads.protocols import Values
 
-DIGEST_BYTES = {"md5": 16, "sha1": 20, "sha256": 32, "sha384": 48, "sha512": 64}
+DIGEST_BYTES = {"md5": 16, "sha1": 20, "sha256": 32, "sha384": 48, "sha512": 64, "whirlpool": 64}
 """Of the hashes that have a space."""
 _Terms = TypeVar("_Terms", bound=BaseModel)
 

@@ -2,7 +2,6 @@
 
 from random import Random
 
-from cyclescout.common.documents import validate
 from cyclescout.common.errors import InputError
 from cyclescout.explorer.keys import Key, PrivateKey
 from cyclescout.explorer.spaces.parameter_sets import ParameterSet
