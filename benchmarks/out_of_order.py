@@ -21,10 +21,11 @@ from tests.support.micro_kernels import KERNELS, simulated_cycles
 LEADERS = 3
 SAMPLE = 6
 MAX_CYCLES = 8 * 10**6
-MACHINES = ("4w-base", "4w", "4w-plus", "8w-plus", "dataflow")
+MACHINES = ("4w-base", "4w", "4w-plus", "8w-plus")
+"""No model follows `dataflow`, whose every figure is simulated."""
 CIPHERS = ("aes", "rc4", "idea")
 IS_FULL = bool(os.environ.get("BENCHMARK_ALL_MACHINES"))
-QUICK_MACHINES = {"ssl-handset": ("8w-plus", "dataflow"), "bulk": ("8w-plus", "dataflow"), "rsa": ("4w",)}
+QUICK_MACHINES = {"ssl-handset": ("8w-plus",), "bulk": ("8w-plus",), "rsa": ("4w",)}
 
 
 def _millions_a_second(name: str) -> float:

@@ -26,16 +26,20 @@ EXAMPLE = Path(__file__).parents[1] / "examples" / "multiplier-sweep.toml"
 def measure() -> Iterator[Figure]:
     workload, options = load_workload(WORKLOAD), Options(verify=0)
     explore(workload, "handset", options)
-    milliseconds = []
+    milliseconds, linking_s = [], []
     for target in map(load_target, OTHER_TARGETS):
+        # Another process makes the builds, so this one has priced nothing for the target yet.
+        built = timed(COMMAND, "explore", WORKLOAD, "--target", target.name, "--verify", "0", "--json")
+        linking_s.append(built.json["timing"]["verify_s"])
         space = SPACES[workload.stages[0].space]
         platform_of(target).calibration(space, None, FileCache(), silent)
         start = perf_counter()
         explore(workload, target, options)
         milliseconds.append(1000 * (perf_counter() - start))
-    what = f"ranking `{WORKLOAD}` for another calibrated target, the first time"
+    what = f"ranking `{WORKLOAD}` for another target, with its builds and calibration present"
     yield Figure(f"{what} (median of {len(milliseconds)})", median(milliseconds), "ms", at_most=100)
     yield Figure(f"{what} (slowest)", max(milliseconds), "ms")
+    yield Figure("linking the winners' export, once for each target (slowest)", 1000 * max(linking_s), "ms")
     what = f"`batch` with {LATENCIES} multiplier latencies, each calibrated and verified, {core_count()} cores"
     before = os.times()
     yield Figure(what, _sweep_seconds(), "s", at_most=60)

@@ -17,8 +17,8 @@ _TENTH_OF_THE_SPACE = {"exponentiation": ["window4"], "check": ["yes"]}
 
 def measure() -> Iterator[Figure]:
     for name in ("configurations", "data"):
-        timed(sys.executable, "-m", __name__, name, "large")
-        small, large = (timed(sys.executable, "-m", __name__, name, size) for size in ("small", "large"))
+        # The first of each size calibrates, and links its winners.
+        *_, small, large = (timed(sys.executable, "-m", __name__, name, size) for size in ("small", "large") * 2)
         growth = large.json["amount"] / small.json["amount"]
         what = f"{name}, {small.json['amount']:,} to {large.json['amount']:,}"
         yield Figure(f"{what}: time, per tenfold", 10 * large.json["s"] / small.json["s"] / growth, "×", at_most=12)
