@@ -39,7 +39,7 @@ ChainOption = Annotated[
     list[Path] | None, typer.Option("--chain", metavar="FILE", help="The other party's certificates. May be repeated.")
 ]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
-TopOption = Annotated[int, typer.Option("--top", metavar="N", min=1, help="How many rows of a ranking to print.")]
+TopOption = Annotated[int, typer.Option("--top", metavar="N", min=1, help="How many rows of each table to print.")]
 
 
 def _use_gcc(named: str | None) -> str | None:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-MaxRamOption = Annotated[str | None, typer.Option(metavar="BYTES", help="The most RAM for any one stage: 6144, or 6K.")]
+MaxRamOption = Annotated[str | None, typer.Option(metavar="BYTES", help="The most RAM in use at once: 6144, or 6K.")]
 MaxCodeOption = Annotated[str | None, typer.Option(metavar="BYTES", help="The most code for all stages together.")]
 DeadlineOption = Annotated[str | None, typer.Option(metavar="MS", help="The longest that one operation may take.")]
 MaxTotalOption = Annotated[
