@@ -4,10 +4,10 @@ import sys
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from random import Random
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric.padding import PKCS1v15
-from cryptography.hazmat.primitives.asymmetric.rsa import generate_private_key
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
@@ -19,6 +19,7 @@ from cyclescout.native.meters.simulator import Simulator
 from cyclescout.native.toolchain.elf import read_image
 from tests.support.builds import gnu_tool
 from tests.support.exports import Status, run
+from tests.support.keys import rsa_key
 from tests.support.packages import require
 
 TARGET, MAX_CODE_BYTES, IMAGE = "cortex-m0plus", 8192, bytes(range(256)) * 16
@@ -47,7 +48,8 @@ def total_ms(result):
 
 @pytest.fixture(scope="module")
 def signer():
-    return generate_private_key(65537, 2048)
+    """Dividing by this modulus needs a digit corrected for some signatures, which takes the deepest stack."""
+    return rsa_key("factory", 2048)
 
 
 @pytest.fixture(scope="module")
@@ -86,8 +88,10 @@ def test_the_loader_checks_a_real_signature_within_the_reported_ram_and_time(loa
     found = booted(image, signer.sign(IMAGE, PKCS1v15(), SHA256()))
     assert found.returned == Status.OK
     assert booted(image, signer.sign(IMAGE[1:], PKCS1v15(), SHA256())).returned == Status.BAD_SIGNATURE
-    assert 0 <= sizes[".bss"] + found.stack_bytes - result.footprint.shipped_ram_bytes <= LOADERS_FRAME_BYTES
     assert result.milliseconds(found.cycles) == pytest.approx(total_ms(result), rel=0.01)
+    stacks = {booted(image, Random(seed).randbytes(255).rjust(256, b"\x7f")).stack_bytes for seed in range(20)}
+    assert len(stacks) > 1, "Some signatures must take the deeper branch, and some not."
+    assert 0 <= sizes[".bss"] + max(stacks) - result.footprint.shipped_ram_bytes <= LOADERS_FRAME_BYTES
 
 
 def test_a_boot_whose_every_operation_meets_the_deadline_may_still_break_the_total():

@@ -7,6 +7,7 @@ from cyclescout.common.errors import MismatchError
 from cyclescout.common.parallel import parallel_map
 from cyclescout.explorer.results import Basis
 from cyclescout.export.interfaces.interface import Interface
+from cyclescout.export.stack_use import simulate_at_worst
 from cyclescout.native.calls import Buffer, Call, Run
 from cyclescout.native.meters import Simulation
 from cyclescout.native.meters.simulator import Simulator
@@ -44,7 +45,7 @@ def simulate_stages(stages: Sequence[Interface], image: Image, target: Target) -
         output, label = Buffer(len(stage.answer)), f"The export of stage {stage.name}"
         calls = Call(function, (output,)), (Call(f"{stage.prefix}prepare", ()),)
         checked = Run(*calls, output, expected=expected, label=label, paced_by=stage.run.paced_by)
-        found = simulator.simulate(checked, _RUNAWAY_FACTOR * stage.row.cycles + 10**8)
+        found = simulate_at_worst(simulator, checked, _RUNAWAY_FACTOR * stage.row.cycles + 10**8)
         if not found.returned:
             raise MismatchError(f"{label} gave an error on the simulator.")
         return found

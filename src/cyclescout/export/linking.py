@@ -19,6 +19,7 @@ from cyclescout.export.choice import chosen_rows
 from cyclescout.export.figures import row_figures
 from cyclescout.export.interfaces import interface_for
 from cyclescout.export.interfaces.interface import Interface
+from cyclescout.export.stack_use import simulate_at_worst
 from cyclescout.export.wiping import EXPLORED_BUILD, wipe_files
 from cyclescout.native.calls import Buffer, Call, Run
 from cyclescout.native.meters.simulator import Simulator
@@ -80,7 +81,7 @@ def _linked(stages: Sequence[Interface], target: Target) -> Shipped:
     def ram_bytes(stage: Interface) -> int:
         stacks = []
         for function in stage.shipped_calls:
-            found = simulator.simulate(_case_run(stage, function))
+            found = simulate_at_worst(simulator, _case_run(stage, function))
             if not found.returned:
                 raise MismatchError(f"The export of stage {stage.name} gave an error on the simulator.")
             stacks.append(found.stack_bytes)

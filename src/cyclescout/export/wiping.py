@@ -11,6 +11,7 @@ from cyclescout.common.parallel import parallel_map
 from cyclescout.export.c_files import case_sources, library_sources
 from cyclescout.export.interfaces.interface import Interface
 from cyclescout.export.stack_bound import stack_bound_bytes
+from cyclescout.export.stack_use import StackUse
 from cyclescout.export.templating import template
 from cyclescout.native.calls import Buffer, Call, Run
 from cyclescout.native.meters.simulator import Simulator
@@ -25,8 +26,6 @@ _HEADER, _SOURCE, _PROBE = "src/api/wipe.h", "src/api/wipe.c", "src/api/wipe_pro
 _WIPE = "cyclescout_wipe_frames"
 _DEEPEST_FLAGS = ("-O0", "-fno-omit-frame-pointer", "-fstack-protector-all")
 _STEP_BYTES = 16
-_RARE_PATH_BYTES = 32
-"""Other data may take a branch to a leaf that the case never called."""
 _OTHER_BUILD_FACTOR, _OTHER_BUILD_BYTES = 3, 256
 _WIDE_CODE_BYTES = 16 << 10
 _OUTPUT_ROOM_BYTES = 1 << 16
@@ -53,9 +52,8 @@ def wipe_files(
     bounds = _unoptimised_bounds(numbered, wiping, target) if is_shipped else used
     depths = {}
     for name in names:
-        explored = used[name] + _RARE_PATH_BYTES
         optimised = _OTHER_BUILD_FACTOR * used[name] + _OTHER_BUILD_BYTES
-        depths[name] = _depth(explored, optimised, max(optimised, bounds[name]))
+        depths[name] = _depth(used[name], optimised, max(optimised, bounds[name]))
     return _files(wiping, depths, signature)
 
 
@@ -76,7 +74,7 @@ def _sources(files: Mapping[str, str]) -> list[str]:
 def _used_bytes(
     files: Mapping[str, str], stages: Sequence[Interface], names: Sequence[str], target: Target
 ) -> tuple[dict[str, int], int]:
-    """How far below each wipe the stack was written on the simulator, and the signature of that build."""
+    """How far below each wipe any data can take the stack, and the signature of that build."""
     files = {**files, _PROBE: template(f"{_PROBE}.j2").render(depths=names)}
     image = link_files(target, files, [path for path in _sources(files) if path != _SOURCE])
     simulator = Simulator(target, image)
@@ -85,17 +83,23 @@ def _used_bytes(
         output, report = Buffer(len(stage.answer) + _OUTPUT_ROOM_BYTES), Buffer(4 * len(names))
         calls = [Call("probe_paint", ()), Call(f"{stage.prefix}prepare", ())]
         calls += [Call(name, (output,)) for name in stage.wiping_calls]
-        found = simulator.simulate(Run(Call("probe_report", (report,)), tuple(calls), report))
-        return found.returned, *struct.unpack(f"<{len(names)}I", found.output)
+        run = Run(Call("probe_report", (report,)), tuple(calls), report)
+        found, outermost = simulator.record_calls(run, keyed_function=_WIPE)
+        depths = StackUse(image, outermost).below_calls_of(_WIPE)
+        # What an earlier call left there, outside the function that wipes, must go too.
+        for index, (written,) in enumerate(struct.iter_unpack("<I", found.output)):
+            if written:
+                depths[index] = max(depths.get(index, 0), written + image.compilation.frame_bytes[_WIPE])
+        return found.returned, *(depths.get(index, 0) for index in range(len(names)))
 
-    key = digest("wipes", image.digest, *(name for stage in stages for name in (stage.prefix, *stage.wiping_calls)))
+    key = digest(
+        "deepest wipes", image.digest, *(name for stage in stages for name in (stage.prefix, *stage.wiping_calls))
+    )
     reports = json.loads(FileCache().fetch("builds", key, lambda: json.dumps(parallel_map(probe, stages)).encode()))
     signature, *deepest = map(max, zip(*reports, strict=True))
     if unreached := [name for name, depth in zip(names, deepest, strict=True) if not depth]:
         raise BuildError(f"No case reaches the wipe of {unreached[0]}, so its depth is unknown.")
-    return {
-        name: depth + image.compilation.frame_bytes[_WIPE] for name, depth in zip(names, deepest, strict=True)
-    }, signature
+    return dict(zip(names, deepest, strict=True)), signature
 
 
 def _unoptimised_bounds(files: Mapping[str, str], stages: Sequence[Interface], target: Target) -> dict[str, int]:

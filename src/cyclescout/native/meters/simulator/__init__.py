@@ -16,6 +16,7 @@ from cyclescout.native.calls import Run
 from cyclescout.native.library import NO_SOURCES, ROUTINE_PREFIX, Build
 from cyclescout.native.meters import OVERLAPS_CALLS, Simulation
 from cyclescout.native.meters.simulator.blocks import BlockDescriber, OutsideMemoryError
+from cyclescout.native.meters.simulator.call_tree import Called
 from cyclescout.native.meters.simulator.costing import BlockCoster
 from cyclescout.native.meters.simulator.custom import semantics_hash
 from cyclescout.native.meters.simulator.engine import Observer
@@ -28,7 +29,16 @@ from cyclescout.native.targets.bottlenecks import dataflow_of
 from cyclescout.native.toolchain.firmware import build_fingerprint, library_image
 from cyclescout.native.toolchain.image import Image
 
-__all__ = ["DEFAULT_CYCLE_LIMIT", "OPERATIONS", "Difference", "Observation", "Operation", "Profile", "Simulator"]
+__all__ = [
+    "DEFAULT_CYCLE_LIMIT",
+    "OPERATIONS",
+    "Called",
+    "Difference",
+    "Observation",
+    "Operation",
+    "Profile",
+    "Simulator",
+]
 
 DEFAULT_CYCLE_LIMIT = 10**10
 _CALIBRATION_WINDOW = 512
@@ -131,6 +141,13 @@ class Simulator:
             return self.simulate(run, cycle_limit)
         with self._load(run.build).observing.borrowed() as machine:
             return machine.run(run, cycle_limit)
+
+    def record_calls(
+        self, run: Run, cycle_limit: int = DEFAULT_CYCLE_LIMIT, *, keyed_function: str | None = None
+    ) -> tuple[Simulation, list[Called]]:
+        """Simulate, and give the run's calls, the prelude's too, each with all that it called."""
+        with self._load(run.build).timing.borrowed() as machine:
+            return machine.record_calls(run, cycle_limit, keyed_function)
 
     def cycles(self, run: Run) -> int:
         """For calibration. A routine mostly runs soon after itself, so a first run warms caches and predictor.

@@ -194,6 +194,7 @@ def _load() -> ctypes.CDLL:
     library.machine_add_counters.argtypes = (c_void_p, c_void_p, c_bool)
     library.machine_reset.argtypes = (c_void_p,)
     library.machine_pace.argtypes = (c_void_p, c_uint64)
+    library.machine_record_calls.argtypes = (c_void_p, c_void_p)
     library.machine_set.argtypes = (c_void_p, c_int, c_uint64)
     library.machine_get.argtypes = (c_void_p, c_int)
     library.machine_get.restype = c_uint64

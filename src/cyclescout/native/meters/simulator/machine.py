@@ -10,6 +10,7 @@ from cyclescout.common.errors import MismatchError, RunawayError, SimulationErro
 from cyclescout.native.calls import Argument, Call, Constant, Layout, Record, Run, symbols_in
 from cyclescout.native.meters import Account, Simulation
 from cyclescout.native.meters.simulator.blocks import BlockDescriber, OutsideMemoryError
+from cyclescout.native.meters.simulator.call_tree import Called, CallRecorder
 from cyclescout.native.meters.simulator.custom import custom_code
 from cyclescout.native.meters.simulator.engine import Arrival, CallEnd, DescribeBlock, Ending, Observer, engine
 from cyclescout.native.meters.simulator.laid_out import LaidOut, PreparedCall, kept_runs
@@ -102,6 +103,14 @@ class Machine:
             accounts=accounts,
             longest_gap_cycles=end.longest_gap if run.paced_by else None,
         )
+
+    def record_calls(self, run: Run, cycle_limit: int, keyed_function: str | None) -> tuple[Simulation, list[Called]]:
+        recorder = CallRecorder(self._image, self._isa.emulation, keyed_function)
+        self._engine.machine_record_calls(self._handle, ctypes.addressof(recorder.tree))
+        try:
+            return self.run(run, cycle_limit), recorder.outermost_calls()
+        finally:
+            self._engine.machine_record_calls(self._handle, None)
 
     def time(self, run: Run, cycle_limit: int, *, warm: bool = False) -> int:
         """Only the cycles of `run`, for a fraction of the cost where runs are short and come again."""

@@ -22,8 +22,7 @@ __attribute__((noinline)) static step *take_new_step(machine *self, uint64_t add
 
 static inline step *enter(machine *self, uint64_t address, uint32_t size)
 {
-    if (__builtin_expect(address == self->pacer, 0))
-        end_gap(self);
+    note_block(self, address);
     for (step *next = self->current->steps; next; next = next->sibling) {
         if (next->address == address && next->size == size)
             return take(self, next);

@@ -191,6 +191,12 @@ void machine_pace(machine *self, uint64_t address)
     self->pacer = address;
 }
 
+/* Where later runs note their calls; null for nowhere. */
+void machine_record_calls(machine *self, call_tree *calls)
+{
+    self->calls = calls;
+}
+
 /* Runs from `entry` until control reaches `exit_address`. The observer may be null. */
 void machine_run(machine *self, uint64_t entry, uint64_t exit_address, uint64_t cycle_limit, observer *watching,
                  call_end *result, account *accounts)
@@ -202,6 +208,8 @@ void machine_run(machine *self, uint64_t entry, uint64_t exit_address, uint64_t 
     self->ending = RETURNED;
     self->last_access = 0;
     self->custom.epoch++;
+    if (self->calls)
+        self->calls->current = self->calls->running = 0;
     if (self->follower)
         follower_start(self->follower, accounts);
     else

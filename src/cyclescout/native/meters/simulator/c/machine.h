@@ -4,6 +4,7 @@
 
 #include <unicorn/unicorn.h>
 
+#include "call_tree.h"
 #include "custom.h"
 #include "in_order/bus.h"
 #include "in_order/counters.h"
@@ -23,6 +24,7 @@ typedef struct {
     step *running;
     const probe *next_probe, *probes_end; /* of the running block */
     observer *observer;
+    call_tree *calls;
     uc_engine *engine;
     ending ending;
     uint64_t fault_address;
@@ -57,6 +59,15 @@ static inline void end_gap(machine *self)
     uint64_t gap = self->cycles - self->last_paced;
     self->longest_gap = gap > self->longest_gap ? gap : self->longest_gap;
     self->last_paced = self->cycles;
+}
+
+/* What both timing models do as a block starts. */
+static inline void note_block(machine *self, uint64_t address)
+{
+    if (__builtin_expect(address == self->pacer, 0))
+        end_gap(self);
+    if (__builtin_expect(self->calls != NULL, 0) && !call_tree_enter(self->calls, self->engine, address))
+        stop(self, OUT_OF_MEMORY);
 }
 
 void execute_custom(machine *self, const custom_site *site);

@@ -132,8 +132,7 @@ void on_followed_block(uc_engine *engine, uint64_t address, uint32_t size, void 
     machine *self = context;
     follower *following = self->follower;
     finish_followed_block(self, address);
-    if (address == self->pacer)
-        end_gap(self);
+    note_block(self, address);
     known_block **bucket = &following->buckets[(address >> 2) % BLOCK_BUCKETS], *block = *bucket;
     while (block && (block->address != address || block->size != size))
         block = block->next_in_bucket;
