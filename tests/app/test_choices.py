@@ -104,6 +104,17 @@ def test_choose_prints_each_scheme_and_marks_the_one_over_the_limit(tmp_path):
     assert "LMS (h = 10, w = 8): 256 bits, post-quantum, OVER LIMITS" in done.stdout
 
 
+def test_choose_ranks_with_the_options_of_explore(tmp_path):
+    words = "cyclescout choose signature --target cortex-m4 --schemes p256,lms --set image_bytes=4K --json"
+    done = run_command([*words.split(), "--seed", "5", "--verify", "1", "--include-unsafe"], tmp_path)
+    schemes = json.loads(done.stdout)["schemes"]
+    assert len(schemes) == 2
+    for scheme in schemes:
+        shown = run_command(["cyclescout", "show", scheme["exploration_id"], "--json"], tmp_path)
+        options = json.loads(shown.stdout)["provenance"]["options"]
+        assert (options["seed"], options["verify"], options["include_unsafe"]) == (5, 1, True)
+
+
 def test_batch_takes_its_matrix_from_flags(tmp_path):
     words = "cyclescout batch --workload lms --target cortex-m4 --set winternitz=2,4 --set height=5 --seed 1 --json"
     members = json.loads(run_command(words.split(), tmp_path).stdout)["members"]

@@ -38,6 +38,10 @@ KeyOption = Annotated[
 ChainOption = Annotated[
     list[Path] | None, typer.Option("--chain", metavar="FILE", help="The other party's certificates. May be repeated.")
 ]
+IncludeUnsafeFlag = Annotated[bool, typer.Option("--include-unsafe", help="Also rank rows that leak secrets.")]
+VerifyOption = Annotated[
+    str, typer.Option("--verify", metavar="N|all", help="How many of each stage's best programs to simulate.")
+]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 TopOption = Annotated[int, typer.Option("--top", metavar="N", min=1, help="How many rows of each table to print.")]
 
@@ -72,6 +76,14 @@ def _checked_name(text: str | None) -> str | None:
 NameOption = Annotated[
     str | None, typer.Option("--name", metavar="NAME", help="What to call it in lists.", callback=_checked_name)
 ]
+
+
+def count_or_all(text: str) -> int | str:
+    if text.lower() == "all":
+        return "all"
+    if not (text.isascii() and text.isdigit() and len(text) <= 5):
+        raise InputError(f"--verify takes a number from 0 to 99999, or all, not {text[:80]!r}.")
+    return int(text)
 
 
 def options_from(

@@ -9,11 +9,15 @@ from cyclescout.app.cli.arguments import (
     AxisOption,
     BitsOption,
     ChainOption,
+    IncludeUnsafeFlag,
     JsonFlag,
     KeyOption,
     NameOption,
+    SeedOption,
     SetOption,
     TargetOption,
+    VerifyOption,
+    count_or_all,
     options_from,
 )
 from cyclescout.app.cli.batches import run_batch
@@ -36,6 +40,7 @@ def choose(
     ] = None,
     schemes: Annotated[list[str] | None, typer.Option(metavar="V1,V2", help="Compare only these.")] = None,
     settings: SetOption = None,
+    seed: SeedOption = 1,
     bits: BitsOption = None,
     key: KeyOption = None,
     chain: ChainOption = None,
@@ -44,6 +49,8 @@ def choose(
     deadline_ms: DeadlineOption = None,
     max_total_ms: MaxTotalOption = None,
     objective: ObjectiveOption = "cycles",
+    include_unsafe: IncludeUnsafeFlag = False,
+    verify: VerifyOption = "3",
     axis: AxisOption = None,
     name: NameOption = None,
     json: JsonFlag = False,
@@ -54,6 +61,7 @@ def choose(
     from cyclescout.common.documents import validate
 
     limits = limits_from(max_ram, max_code, deadline_ms, max_total_ms, objective)
-    options = options_from(axis, settings, key, chain, bits=bits, **limits)
+    ranking = {"seed": seed, "verify": count_or_all(verify), "include_unsafe": include_unsafe}
+    options = options_from(axis, settings, key, chain, bits=bits, **limits, **ranking)
     asked = {"choice": choice, "target": target, "workload": workload, "schemes": listed_values(schemes), "name": name}
     run_batch(batch_for(validate(ChoiceRequest, dict(options) | asked, "Options"), Path()), Path(), as_json=json)

@@ -9,6 +9,7 @@ from cyclescout.app.cli.arguments import (
     BitsOption,
     ChainOption,
     GccOption,
+    IncludeUnsafeFlag,
     JsonFlag,
     KeyOption,
     NameOption,
@@ -16,7 +17,9 @@ from cyclescout.app.cli.arguments import (
     SetOption,
     TargetOption,
     TopOption,
+    VerifyOption,
     WorkloadArgument,
+    count_or_all,
     options_from,
 )
 from cyclescout.app.cli.cflags import CflagsOption, check_cflags_apply
@@ -50,14 +53,12 @@ def explore(
     max_total_ms: MaxTotalOption = None,
     require_fit: Annotated[bool, typer.Option("--require-fit", help="Exit with 3 if nothing fits the limits.")] = False,
     objective: ObjectiveOption = "cycles",
-    include_unsafe: Annotated[bool, typer.Option("--include-unsafe", help="Also rank rows that leak secrets.")] = False,
+    include_unsafe: IncludeUnsafeFlag = False,
     today: Annotated[
         list[str] | None,
         typer.Option(metavar="STAGE=COST", help="What a stage costs you now, in cycles or as 120ms. May be repeated."),
     ] = None,
-    verify: Annotated[
-        str, typer.Option(metavar="N|all", help="How many of each stage's best programs to simulate.")
-    ] = "3",
+    verify: VerifyOption = "3",
     exact: Annotated[bool, typer.Option("--exact", help="Trace every call instead of sampling kernels.")] = False,
     axis: AxisOption = None,
     library: LibraryOption = None,
@@ -85,7 +86,7 @@ def explore(
         chain,
         seed=seed,
         bits=bits,
-        verify=_count_or_all(verify),
+        verify=count_or_all(verify),
         exact=exact,
         **limits_from(max_ram, max_code, deadline_ms, max_total_ms, objective),
         include_unsafe=include_unsafe,
@@ -109,11 +110,3 @@ def explore(
             print_exploration(stored.id, stored.result, stored.result.stages if is_ranked else (), top)
     if require_fit and not (footprint := stored.result.footprint).fits:
         raise CheckFailedError(f"Nothing fits the limits. {' '.join(footprint.broken_limits)}")
-
-
-def _count_or_all(text: str) -> int | str:
-    if text.lower() == "all":
-        return "all"
-    if not (text.isascii() and text.isdigit() and len(text) <= 5):
-        raise InputError(f"--verify takes a number from 0 to 99999, or all, not {text[:80]!r}.")
-    return int(text)
