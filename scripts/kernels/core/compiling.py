@@ -30,8 +30,8 @@ class Kernel(Generic[SomeMachine]):
     def key(self) -> str:
         return f"{self.name} for {self.machine_type.__name__}"
 
-    def compile(self, choices: Choices, *, aligns: bool = True) -> Function:
-        machine = self.machine_type(choices)
+    def body(self, machine: SomeMachine) -> tuple[list[Instruction[str]], int, frozenset[str]]:
+        """Its instructions without a frame, the bytes of stack that they need, and the registers that they change."""
         program = machine.finish(self.describe(machine))
         numbered = allocate(machine, program)
         if machine.overlaps_loads:
@@ -41,10 +41,15 @@ class Kernel(Generic[SomeMachine]):
         stack = [place.offset + WORD_BYTES for place in places if isinstance(place, Memory) and not place.pointer]
         changed = {place.register for place in places if isinstance(place, Park)}
         changed |= {name for instruction in body for name in instruction.writes}
+        return body, max((program.reserved_bytes, *stack)), frozenset(changed)
+
+    def compile(self, choices: Choices, *, aligns: bool = True) -> Function:
+        machine = self.machine_type(choices)
+        body, stack_bytes, changed = self.body(machine)
         loses_link = machine.link_register in changed or any(line.form.kind is Kind.JUMP for line in body)
         kept = {machine.link_register} if loses_link and machine.link_register not in machine.registers else set()
-        start, end, frame_bytes = machine.frame(max((program.reserved_bytes, *stack)), frozenset(kept))
-        return finished(machine, self.name, [*start, *body, *end], frame_bytes, frozenset(changed), aligns=aligns)
+        start, end, frame_bytes = machine.frame(stack_bytes, frozenset(kept))
+        return finished(machine, self.name, [*start, *body, *end], frame_bytes, changed, aligns=aligns)
 
     def cost(self, choices: Choices) -> float:
         function = self.compile(choices, aligns=False)

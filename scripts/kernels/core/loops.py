@@ -3,13 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from scripts.kernels.core.allocation import allocate
 from scripts.kernels.core.choices import Choices
 from scripts.kernels.core.compiling import Kernel, SomeMachine, finished
 from scripts.kernels.core.machine import Machine
-from scripts.kernels.core.naming import named
-from scripts.kernels.core.program import WORD_BYTES, Form, Function, Instruction, Kind, Memory, Park
-from scripts.kernels.core.scheduling import schedule
+from scripts.kernels.core.program import Form, Function, Instruction, Kind
 
 
 class Block(Kernel[SomeMachine]):
@@ -17,16 +14,7 @@ class Block(Kernel[SomeMachine]):
 
     def compile(self, choices: Choices, *, aligns: bool = True) -> Function:
         machine = self.machine_type(choices)
-        program = machine.finish(self.describe(machine))
-        numbered = allocate(machine, program)
-        if machine.overlaps_loads:
-            numbered = schedule(numbered, len(machine.registers))
-        code = named(machine, list(program.arguments), numbered)
-        places = [instruction.place for instruction in code]
-        stack = [place.offset + WORD_BYTES for place in places if isinstance(place, Memory) and not place.pointer]
-        changed = frozenset(name for instruction in code for name in instruction.writes)
-        changed |= {place.register for place in places if isinstance(place, Park)}
-        return finished(machine, self.name, code, max((program.reserved_bytes, *stack)), changed, aligns=False)
+        return finished(machine, self.name, *self.body(machine), aligns=False)
 
 
 @dataclass(frozen=True)
