@@ -4,8 +4,9 @@ import json
 import re
 import struct
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
-from cyclescout.common.cache import FileCache, digest
+from cyclescout.common.cache import FileCache, digest, folder_digest
 from cyclescout.common.errors import BuildError
 from cyclescout.common.parallel import parallel_map
 from cyclescout.export.c_files import case_sources, library_sources
@@ -92,9 +93,8 @@ def _used_bytes(
                 depths[index] = max(depths.get(index, 0), written + image.compilation.frame_bytes[_WIPE])
         return found.returned, *(depths.get(index, 0) for index in range(len(names)))
 
-    key = digest(
-        "deepest wipes", image.digest, *(name for stage in stages for name in (stage.prefix, *stage.wiping_calls))
-    )
+    called = (name for stage in stages for name in (stage.prefix, *stage.wiping_calls))
+    key = digest("wipes", folder_digest(Path(__file__).parent, ".py"), image.digest, *called)
     reports = json.loads(FileCache().fetch("builds", key, lambda: json.dumps(parallel_map(probe, stages)).encode()))
     signature, *deepest = map(max, zip(*reports, strict=True))
     if unreached := [name for name, depth in zip(names, deepest, strict=True) if not depth]:
