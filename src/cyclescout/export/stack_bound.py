@@ -19,17 +19,14 @@ def stack_bound_bytes(image: Image, family: str, entries: Iterable[str], pointed
     A chain of calls is a row of direct stretches, each but the last ending in such a call, and no function comes twice.
     """
 
-    def callees(name: str) -> list[str]:
-        return [callee for callee in image.by_name[name].reaches if image.by_name[callee].is_function]
-
     @cache
     def direct(name: str) -> int:
-        return image.compilation.frame_bytes[name] + max(map(direct, callees(name)), default=0)
+        return image.compilation.frame_bytes[name] + max(map(direct, image.callees(name)), default=0)
 
     @cache
     def until_pointer(name: str) -> int:
         """0 if it never calls through one."""
-        below = max(map(until_pointer, callees(name)), default=0)
+        below = max(map(until_pointer, image.callees(name)), default=0)
         return (
             image.compilation.frame_bytes[name] + below
             if below or _calls_pointer(image, image.by_name[name], family)

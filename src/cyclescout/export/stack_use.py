@@ -26,7 +26,7 @@ class StackUse:
 
     def deepest(self, call: Called) -> int:
         """Counted from the outermost call."""
-        unmade = self._callees(call.function) - {callee.function for callee in call.callees}
+        unmade = self._image.callees(call.function) - {callee.function for callee in call.callees}
         own = call.depth_bytes + self._frame_bytes(call.function) + max(map(self._needed_bytes, unmade), default=0)
         return max([own, *map(self.deepest, call.callees)])
 
@@ -42,12 +42,9 @@ class StackUse:
         if function not in self._needed:
             # Set first, so that recursion ends.
             seen = self._needed[function] = self._seen_bytes.get(function, 0)
-            below = max(map(self._needed_bytes, sorted(self._callees(function))), default=0)
+            below = max(map(self._needed_bytes, sorted(self._image.callees(function))), default=0)
             self._needed[function] = max(seen, self._frame_bytes(function) + below)
         return self._needed[function]
-
-    def _callees(self, function: str) -> set[str]:
-        return {name for name in self._image.by_name[function].reaches if self._image.by_name[name].is_function}
 
     def _frame_bytes(self, function: str) -> int:
         return self._image.compilation.frame_bytes.get(function, 0)

@@ -83,6 +83,10 @@ class Image:
         section = self.section_at(address)
         return section.content[address - section.address : address - section.address + size_bytes] if section else b""
 
+    def callees(self, function: str) -> set[str]:
+        """The functions that it names, which leaves out those that it calls through a table."""
+        return {name for name in self.by_name[function].reaches if self.by_name[name].is_function}
+
     def reachable(self, roots: Iterable[str]) -> set[str]:
         found: set[str] = set()
         pending = list(roots)
