@@ -21,17 +21,20 @@ QUICK = {"workload": SMALL, "target": "handset", "verify": 1}
 
 
 def signing(data_bits):
-    """A request that spends its time in native calls to the simulator: a second or two for 1024 bits."""
+    """A request that spends its time in native calls to the simulator: on a fast computer, a second for 6,000 bits."""
     stage = STAGE | {"operation": "private", "data_bits": data_bits}
     return QUICK | {"workload": {"name": "signing", "axes": AXES | {"crt": ["none"]}, "stages": [stage]}}
 
 
 def slow():
-    """Simulations are cached, even from one run of the suite to the next, so each needs a seed of its own."""
-    return signing(1024) | {"seed": time_ns() // 1000}
+    """Lasts many of the worker's heartbeats, which show its progress, so that a test can act while it runs.
+
+    Simulations are cached, even from one run of the suite to the next, so each needs a seed of its own.
+    """
+    return signing(16384) | {"seed": time_ns() // 1000}
 
 
-ENDLESS = signing(32768)
+ENDLESS = signing(65536)
 
 
 class Client(httpx.Client):
